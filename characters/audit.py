@@ -10,7 +10,7 @@ from django.db.models import Max, Prefetch
 from campaigns.models import Campaign, Command
 from campaigns.rulebook import game_of
 from campaigns.services.feed import Events
-from characters import sheets
+from characters import namesakes, sheets
 from characters.models import Character, SheetChange, XPEntry
 from rules import storage
 from rules.events import Award
@@ -45,7 +45,8 @@ def audit(campaign: Campaign) -> list[Report]:
             Prefetch("changes", changes.order_by("id")),
         )
     )
-    reports = [_report(game, character) for character in characters]
+    names = namesakes.names(characters)
+    reports = [_report(game, character, names[character.key]) for character in characters]
     if findings := [*_gaps(campaign), *_lost_ending(campaign), *_strays(campaign)]:
         reports.append(Report("The whole ledger", campaign.xp_entries.count(), 0, findings))
     return reports
@@ -73,14 +74,14 @@ def _strays(campaign: Campaign) -> Iterator[Finding]:
         yield Finding(f"“{entry.reason}” belongs to no approved character.", entry)
 
 
-def _report(game: AnyGame, character: Character) -> Report:
+def _report(game: AnyGame, character: Character, name: str) -> Report:
     entries, changes = [*character.xp_entries.all()], [*character.changes.all()]
     findings = [*_balances(game, entries), *_amounts(game, character, entries)]
     try:
         findings.extend(_rebuild(game, character, entries, changes))
     except sheets.DAMAGE:
         findings.append(Finding("The sheet or its history is damaged, and cannot be read."))
-    return Report(character.name, len(entries), len(changes), findings)
+    return Report(name, len(entries), len(changes), findings)
 
 
 def _balances(game: AnyGame, entries: Sequence[XPEntry]) -> Iterator[Finding]:

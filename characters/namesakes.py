@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from campaigns.models import Campaign
+from campaigns.web import page_cache
 from characters.models import Character
 
 
@@ -21,3 +23,13 @@ def names(characters: Iterable[Character]) -> dict[str, str]:
             shared = list(players.values()).count(player) > 1
             found[key] += f" ({player} {so_far[player]})" if shared else f" ({player})"
     return found
+
+
+def approved(campaign: Campaign) -> dict[str, str]:
+    """The `names` of all who have a ledger, read once for all pages."""
+    rows = campaign.characters.approved().select_related("player")
+    return page_cache.get_or_set(campaign, "approved names", lambda: names(rows))
+
+
+def name_in(campaign: Campaign, character: Character) -> str:
+    return approved(campaign).get(character.key, str(character))

@@ -8,6 +8,7 @@ from django.db.models import Q, Sum
 
 from campaigns.models import Campaign
 from campaigns.rulebook import game_of
+from characters import namesakes
 from characters.models import Character
 
 # A refund lessens what was spent, and any other reversal what was earned.
@@ -30,6 +31,8 @@ class Row:
     character: Character
     pools: list[tuple[str, Sums]]
     total: Sums
+    name: str = ""
+    """Told apart from any namesake's."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,11 @@ def rows(campaign: Campaign) -> list[Row]:
         left=Sum("amount"), spent=-Sum("amount", filter=_SPENDING, default=0)
     )
     sums = {(t["character"], t["pool"]): Sums(t["left"] + t["spent"], t["spent"]) for t in totals}
-    found = []
+    found, names = [], namesakes.approved(campaign)
     for character in campaign.characters.approved():
         pools = [(pool, sums.get((character.pk, pool), Sums())) for pool in game_of(campaign).pools]
         total = Sums(sum(s.earned for _, s in pools), sum(s.spent for _, s in pools))
-        found.append(Row(character, pools, total))
+        found.append(Row(character, pools, total, names[character.key]))
     return found
 
 
@@ -59,15 +62,15 @@ def chart(campaign: Campaign) -> Chart | None:
     """XP earned so far, by character."""
     earnings = campaign.xp_entries.exclude(_SPENDING).order_by("number")
     entries = list(
-        earnings.values_list("character", "character__name", "command__created", "amount")
+        earnings.values_list("character__key", "character__name", "command__created", "amount")
     )
     if not entries:
         return None
     start, end = min(entry[2] for entry in entries), max(entry[2] for entry in entries)
     span = (end - start).total_seconds() or 1
-    earned: Counter[object] = Counter()
+    earned: Counter[str] = Counter()
     # By column of the picture, so that its size does not grow with the ledger.
-    points: defaultdict[tuple[object, str], dict[int, int]] = defaultdict(dict)
+    points: defaultdict[tuple[str, str], dict[int, int]] = defaultdict(dict)
     for character, name, when, amount in entries:
         earned[character] += amount
         points[character, name][round((when - start).total_seconds() / span * (WIDTH - 20))] = (
@@ -78,9 +81,10 @@ def chart(campaign: Campaign) -> Chart | None:
     def height(value: int) -> int:
         return round(HEIGHT - value * HEIGHT / (4 * step))
 
+    names = namesakes.approved(campaign)
     lines = [
         (
-            name,
+            names.get(character, name),
             earned[character],
             f"M0 {HEIGHT}" + "".join(f"H{x}V{height(v)}" for x, v in line.items()) + f"H{WIDTH}",
         )

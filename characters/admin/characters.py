@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -6,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from campaigns.rulebook import game_of
-from characters import history, ledger
+from characters import history, ledger, namesakes
 from characters.admin import filters
 from characters.admin.base import RecordAdmin, moment
 from characters.models import Character, SheetChange
@@ -14,11 +16,11 @@ from characters.models import Character, SheetChange
 
 @admin.register(Character)
 class CharacterAdmin(RecordAdmin):
-    list_display = ["name", "campaign", "player", "status", "records"]
+    list_display = ["who", "campaign", "player", "status", "records"]
     list_filter = [filters.CampaignFilter]
     list_select_related = ["campaign", "player"]
     search_fields = ["name", "player__name"]
-    fields = ["name", "campaign", "player", "status", "xp_left", "records"]
+    fields = ["who", "campaign", "player", "status", "xp_left", "records"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
         return super().get_queryset(request) & Character.objects.approved()
@@ -30,6 +32,18 @@ class CharacterAdmin(RecordAdmin):
         if "field_name" in request.GET:
             queryset = queryset.filter(status=Character.Status.ACTIVE)
         return super().get_search_results(request, queryset, search_term.replace("\0", ""))
+
+    def get_paginator(self, request: HttpRequest, queryset: Any, *args: Any, **kwargs: Any) -> Any:
+        # Django completes a name with `str()` of its row. These rows are never saved.
+        if "field_name" in request.GET:
+            queryset = list(queryset.select_related("campaign"))
+            for character in queryset:
+                character.name = self.who(character)
+        return super().get_paginator(request, queryset, *args, **kwargs)
+
+    @admin.display(description="name", ordering="name")
+    def who(self, character: Character) -> str:
+        return namesakes.name_in(character.campaign, character)
 
     @admin.display(description="XP left")
     def xp_left(self, character: Character) -> str:
@@ -52,11 +66,11 @@ class CharacterAdmin(RecordAdmin):
 @admin.register(SheetChange)
 class SheetChangeAdmin(RecordAdmin):
     campaign_lookup = "character__campaign"
-    list_display = ["when", "character", "author", "what", "from_", "to", "because"]
+    list_display = ["when", "who", "author", "what", "from_", "to", "because"]
     list_display_links = None
     list_filter = [filters.CampaignFilter, filters.CharacterFilter, filters.AuthorFilter]
     search_fields = ["character__name", "why"]
-    fields = ["when", "character", "author", "what", "from_", "to", "because"]
+    fields = ["when", "who", "author", "what", "from_", "to", "because"]
     ordering = ["-id"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SheetChange]:
@@ -65,6 +79,10 @@ class SheetChangeAdmin(RecordAdmin):
 
     def when(self, change: SheetChange) -> str:
         return moment(change.command.created)
+
+    @admin.display(description="character", ordering="character")
+    def who(self, change: SheetChange) -> str:
+        return namesakes.name_in(change.character.campaign, change.character)
 
     def author(self, change: SheetChange) -> str:
         return change.command.author.name

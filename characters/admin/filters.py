@@ -1,5 +1,6 @@
 """Filters whose choices come only from the campaigns that the user runs."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import Any
@@ -12,7 +13,7 @@ from django.utils import timezone
 from campaigns import access
 from campaigns.models import Campaign, GameSession, Membership
 from characters import ledger, namesakes
-from characters.models import Character, XPEntry
+from characters.models import XPEntry
 
 
 class _Filter(admin.SimpleListFilter):
@@ -50,8 +51,17 @@ class CharacterFilter(_Filter):
     lookup = "character__key"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Iterable[tuple[str, str]]:
-        characters = Character.objects.approved().filter(campaign__in=self.campaigns(request))
-        return namesakes.names(characters).items()
+        found = [
+            (campaign, key, name)
+            for campaign in self.campaigns(request)
+            for key, name in namesakes.approved(campaign).items()
+        ]
+        times = Counter(name for _, _, name in found)
+        labels = {key: f"{name}, in {c}" if times[name] > 1 else name for c, key, name in found}
+        # An imported copy of a campaign has the same keys, so one choice stands for both.
+        copies = Counter(key for _, key, _ in found)
+        labels |= {key: name for _, key, name in found if copies[key] > 1}
+        return sorted(labels.items(), key=lambda choice: choice[1].casefold())
 
 
 class PoolFilter(_Filter):

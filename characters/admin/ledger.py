@@ -19,7 +19,7 @@ from campaigns.files.spreadsheets.writing import csv_response
 from campaigns.models import Command
 from campaigns.services.commands import AlreadyDone, Question
 from campaigns.web import replies
-from characters import ledger
+from characters import ledger, namesakes
 from characters.admin import filters
 from characters.admin.base import RecordAdmin, moment
 from characters.forms import AwardForm, ReversalForm
@@ -31,7 +31,7 @@ from rules.words import signed
 
 _COLUMNS = (
     "when",
-    "character",
+    "who",
     "characteristic",
     "xp",
     "balance",
@@ -89,6 +89,10 @@ class LedgerAdmin(RecordAdmin):
 
     def when(self, entry: XPEntry) -> str:
         return moment(entry.command.created)
+
+    @admin.display(description="character")
+    def who(self, entry: XPEntry) -> str:
+        return namesakes.name_in(entry.campaign, entry.character)
 
     def characteristic(self, entry: XPEntry) -> str:
         return GAMES[entry.campaign.system].pools.get(entry.pool, entry.pool)
@@ -174,11 +178,13 @@ class LedgerAdmin(RecordAdmin):
                 return self._to_ledger(
                     request, "The entry is reversed.", character=entry.character.key
                 )
-        about = f"{entry}. It stays in the ledger, and a new entry cancels it."
+        name = self.who(entry)
+        about = f"{name}: {entry.amount:+} XP, {entry.reason}."
+        about += " It stays in the ledger, and a new entry cancels it."
         if entry.kind == XPEntry.Kind.PURCHASE:
             about += " What it bought is taken off the sheet."
         elif (short := entry.amount - ledger.balance(entry.character, entry.pool)) > 0:
-            about += f" Some of it has been spent, so {entry.character} will owe {short}."
+            about += f" Some of it has been spent, so {name} will owe {short}."
         context = {"form": form, "button": "Reverse", "about": about}
         return self.page(request, "Reverse an entry", "admin/form.html", context)
 
@@ -203,7 +209,7 @@ class LedgerAdmin(RecordAdmin):
             (
                 f"{timezone.localtime(entry.command.created):%Y-%m-%d %H:%M:%S}",
                 entry.campaign.name,
-                entry.character.name,
+                self.who(entry),
                 self.characteristic(entry),
                 entry.amount,
                 entry.balance,

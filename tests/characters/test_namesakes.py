@@ -2,12 +2,15 @@
 
 import pytest
 
-from campaigns.services import feed
+from campaigns.services import campaigns, feed
 from characters import panels
+from characters.models import Character
 from rules import fight as fights
 from rules import typed
 from rules.engine import Intent
 from tests.cast import FIGHTER, client_for
+from tests.characters.doing import award
+from tests.characters.test_admin import COMPLETE, at
 
 
 @pytest.fixture
@@ -46,3 +49,33 @@ def test_in_a_fight_either_can_be_named_in_words(cast, twin):
 
     assert typed.bind("Zee (Sam)", offer)[0] == {"target": twin.key}
     assert typed.bind("zee robin", offer)[0] == {"target": cast.zee.key}
+
+
+def test_the_audit_desk_tells_them_apart_wherever_it_names_them(cast, twin):
+    for each in (cast.zee, twin):
+        award(cast, 2, character=each)
+        cast.act(cast.gm, each, "deal_damage", "3", damage="1", why="Ice")
+    client = client_for(cast.gm)
+    for url, end in (
+        (at("characters_xpentry_changelist"), "</td>"),
+        (at("characters_sheetchange_changelist"), "</td>"),
+        (at("characters_character_changelist"), "</a></th>"),
+        (at("characters_xpentry_export"), ",Strength"),
+        (at("campaigns_campaign_audit", cast.campaign.pk), "</h2>"),
+        (at("campaigns_campaign_change", cast.campaign.pk), "</a></th>"),
+        (at("campaigns_campaign_change", cast.campaign.pk), ": 2</span>"),
+    ):
+        page = client.get(url).text
+        assert (f"Zee (Robin){end}" in page, f"Zee (Sam){end}" in page) == (True, True), url
+    found = client.get(at("autocomplete"), {**COMPLETE, "term": "Zee"}).json()["results"]
+    assert {"id": str(twin.pk), "text": "Zee (Sam)"} in found
+    reversing = at("characters_xpentry_reverse", twin.xp_entries.get().pk)
+    assert "Zee (Sam): +2 XP" in client.get(reversing).text
+
+
+def test_the_audit_desks_filter_names_the_campaign_of_a_namesake_in_another(cast, twin):
+    campaign = campaigns.create_campaign(cast.gm.user, "Thaw", cast.campaign.system).campaign
+    Character.objects.filter(pk=twin.pk).update(campaign=campaign)
+    page = client_for(cast.gm).get(at("characters_xpentry_changelist")).text
+    assert f'?character={twin.key}">Zee, in Thaw</a>' in page
+    assert f'?character={cast.zee.key}">Zee, in {cast.campaign}</a>' in page
