@@ -55,3 +55,15 @@ def test_the_end_is_undone_only_once_the_loot_is_taken_back(cast):
     undo.take_back(cast.gm, looting.key)
     fight.undo()
     assert fight.snapshot() == before
+
+
+def test_a_party_that_lost_is_offered_no_gear(cast):
+    fight = cast.fight(start=False)
+    fight.step(cast.gm, "", "add_foes", foe="bandit", name="Fallen")
+    encounters.act(cast.gm, fight.encounter, "start", dice=SeededDice(0))
+    fight.step(cast.gm, "Fallen", "set_damage", damage="20")
+    for name in ("Zee", "Ace"):
+        fight.step(cast.gm, name, "surrender")
+    fight.step(cast.gm, "", "end")
+    assert "from Fallen" not in client_for(cast.gm).get(f"{fight.url}?do=loot").text
+    assert loot(cast, fight, which="all").status_code == 422

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.urls import reverse
 
 from campaigns.models import GameSession, Membership
 from combat import access, history, states
 from combat.models import Encounter, TurnLogEntry
-from rules.engine import AnyPlay, AnyState, Play
+from rules.engine import AnyPlay, Combatant, Play
 from rules.engine.state import SIDES
-from rules.fight import turns
 from rules.words import count, listed
 
 
@@ -63,9 +63,9 @@ def _told(
     end = history.at(last, member)
     fight = states.fight_of(end.game, step.fight)
     there = tuple(each for each in fight.combatants if each.key in end.state.actors)
-    state = replace(end.state, fight=replace(fight, combatants=there))
-    if before := its_steps.filter(id__lt=last.pk).last():
-        state = _still_down(Play(end.game, state), history.at(before, member).state)
+    state = replace(
+        end.state, fight=replace(fight, combatants=there, beaten=end.state.fight.beaten)
+    )
     play = Play(end.game, state if member.is_gm else state.seen_by_players())
     noun = end.game.contests[fight.contest].name if fight.contest else "Fight"
     url = f"{reverse('encounter-summary', args=[member.campaign_id, encounter.key])}?fight={number}"
@@ -79,17 +79,14 @@ def _told(
     return Fought(name, url, f"{noun} {verdict}", ending, stake if fight.contest else _ends(play))
 
 
-def _still_down(end: AnyPlay, before: AnyState) -> AnyState:
-    """Ending a fight brings the knocked out round, and that does not change who won it."""
-    then = Play(end.game, replace(end.state, actors={**end.state.actors, **before.actors}))
-    woken = [c.key for c in end.fight.combatants if end.is_standing(c) and not then.is_standing(c)]
-    return replace(end.state, actors={**end.state.actors, **{k: before.actors[k] for k in woken}})
+def _came_round(play: AnyPlay, combatant: Combatant[Any]) -> bool:
+    return combatant.key in play.fight.beaten and play.is_standing(combatant)
 
 
 def _winner(play: AnyPlay) -> str:
     """The one side that is left, of several."""
     sides = {each.side for each in play.fight.combatants if not each.dormant}
-    left = turns.sides_left(play)
+    left = {c.side for c in play.fight.combatants if play.is_awake(c) and not _came_round(play, c)}
     return min(left) if len(left) == 1 and len(sides) > 1 else ""
 
 
@@ -98,6 +95,7 @@ def _ends(play: AnyPlay) -> list[str]:
     names = defaultdict(list)
     for each in play.fight.combatants:
         if play.state.actors[each.key].foe and not each.dormant:
-            end = each.out or play.game.summary(play.sheet(each.key)).state
+            now = each.out or play.game.summary(play.sheet(each.key)).state
+            end = play.fight.beaten[each.key] if _came_round(play, each) else now
             names[end].append(play.name(each.key))
     return [f"{listed(sorted(those))}: {end}." for end, those in sorted(names.items())]
