@@ -5,7 +5,7 @@ name under which players first saw them.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
@@ -44,6 +44,18 @@ def tell_the_gm(play: AnyPlay, since: AnyState) -> None:
         names = ((since.actors[key].name, play.name(key)) for key in since.fight.keys)
         if renamed := [f"{was} is now {now}" for was, now in names if was != now]:
             play.tell(f"{listed(renamed)}.", gm_only=True)
+
+
+def reworded(text: str, names: Mapping[str, str]) -> str:
+    """With each old name as its new one. Give the unchanged too, so "Wolf" spares "Wolf 2"."""
+    olds = sorted(filter(str.strip, names), key=len, reverse=True)
+    choices = "|".join("(" + r"\s+".join(map(re.escape, old.split())) + ")" for old in olds)
+
+    def new(found: re.Match[str]) -> str:
+        old = olds[(found.lastindex or 1) - 1]
+        return found[0] if names[old] == old else names[old]
+
+    return re.sub(rf"(?<!\w)(?:{choices})(?!\w)", new, text, flags=re.IGNORECASE) if olds else text
 
 
 def _meet_people(play: AnyPlay) -> None:

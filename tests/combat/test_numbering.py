@@ -3,8 +3,9 @@
 import pytest
 
 from combat import history
-from combat.services import encounters, preparing
+from combat.services import automatic, encounters, preparing
 from rules.dice import SeededDice
+from rules.fight import naming
 from tests.cast import Fight, client_for
 from tests.rules.table import MISS, Table
 
@@ -110,3 +111,27 @@ def test_undo_replay_and_a_copy_have_the_names_of_their_time(cast):
     assert fight.key("Wolf B") == key
     fight.step(cast.gm, "Wolf A", "reveal")
     assert fight.key("Wolf") != key
+
+
+def test_names_in_a_text_change_all_at_once_and_only_as_whole_names():
+    names = {"Wolf": "Wolf A", "Wolf A": "Wolf", "Wolf 2": "Wolf 2", "Dire Wolf": "Dire Wolf"}
+    text = "hit wolf  a, hit Wolf, hit wolf 2, hit Dire Wolf, draw Wolfsbane"
+    assert naming.reworded(text, names) == (
+        "hit Wolf, hit Wolf A, hit wolf 2, hit Dire Wolf, draw Wolfsbane"
+    )
+
+
+def test_a_gms_order_follows_its_target_through_numbering_and_undo(cast):
+    fight = cast.fight(start=False)
+    fight.step(cast.gm, "", "add_foes", foe="wolf", count="2", hidden="yes", side="others")
+    encounters.act(cast.gm, fight.encounter, "start", dice=SeededDice(0))
+    bandit = fight.key("Bandit")
+    automatic.set_order(cast.gm, fight.encounter, bandit, "attack Wolf B, else attack Wolf A")
+    orders = fight.encounter.orders.values_list("text", flat=True)
+
+    fight.step(cast.gm, "Wolf B", "reveal")
+    assert orders.get(actor=bandit) == "attack Wolf; failing that, attack Wolf A"
+    automatic.set_order(cast.owner, fight.encounter, cast.zee.key, "attack Wolf")
+    fight.undo()
+    assert orders.get(actor=bandit) == "attack Wolf B; failing that, attack Wolf A"
+    assert orders.get(actor=cast.zee.key) == "attack Wolf"
