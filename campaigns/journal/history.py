@@ -1,5 +1,6 @@
 """A page's earlier versions. A player gets only what they could see then, and still can."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -22,18 +23,14 @@ class Earlier:
 
 def of(member: Membership, page: Page) -> list[Earlier]:
     """Newest first. A version in which nothing changed for this reader is left out."""
-    secrets = access.blocks(member).filter(page=page, kind=Block.Kind.SECRET)
-    still_known = set(secrets.values_list("key", flat=True))
+    as_read = reader(member, page)
     rows = page.versions.select_related("command__author").order_by("-id")
-    now = versions.of(page)
     found: list[tuple[Version, Earlier]] = []
     for row in rows.iterator(chunk_size=20):
         version = storage.load(Version, row.data)
         if not was_shown(member, page, version):
             continue
-        seen = version
-        if not member.is_gm:
-            seen = as_seen(versions.keeping_secrets(version, now), member.key, still_known)
+        seen = as_read(version)
         seen = Version(seen.title, parts=tuple(Part(p.text, p.secret) for p in seen.parts))
         if found and found[-1][0] == seen:
             found.pop()
@@ -48,6 +45,15 @@ def of(member: Membership, page: Page) -> list[Earlier]:
         replace(earlier, passages=[passage(each, known.get(n, ())) for each in seen.parts])
         for n, (seen, earlier) in enumerate(found)
     ]
+
+
+def reader(member: Membership, page: Page) -> Callable[[Version], Version]:
+    """What this member may read today of any version of the page."""
+    if member.is_gm:
+        return lambda version: version
+    secrets = access.blocks(member).filter(page=page, kind=Block.Kind.SECRET)
+    now, still_known = versions.of(page), set(secrets.values_list("key", flat=True))
+    return lambda version: as_seen(versions.keeping_secrets(version, now), member.key, still_known)
 
 
 def passage(part: Part, urls: links.Addresses) -> reading.Passage:

@@ -1,5 +1,6 @@
 """A page as a value: what an editor sends, and what its history stores."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -83,24 +84,48 @@ def split(part: Part) -> Iterator[Part]:
 
 
 def keeping_secrets(old: Version, now: Version) -> Version:
-    """An earlier version, in which the words that have been made a secret since are one too."""
-    were_secret = {each.key for each in old.parts if each.secret}
-    later = {x.key: x for x in now.parts if x.secret and x.key not in were_secret}
+    """An earlier version or an imported one, in which what has been made a secret since is one."""
+    keys = {each.key for each in old.parts if each.secret}
+    texts = {each.text for each in old.parts if each.secret}
+    later = {x.key: x for x in now.parts if x.secret and x.key not in keys}
     whole = {each.key: later.pop(each.key) for each in old.parts if each.key in later}
+    lost = [each for each in later.values() if each.text not in texts]
     still_open = "\n\n".join(each.text for each in now.parts if not each.secret)
-    within = [each for each in later.values() if each.text not in still_open]
-    parts = []
+    phrases = {each.text: each for each in lost if each.text not in still_open}
+    paragraphs = {text: each for each in lost for text in (each.text, *each.text.split("\n\n"))}
+    for text in ("", *still_open.split("\n\n")):
+        paragraphs.pop(text, None)
+
+    parts, used = [], set()
     for part in old.parts:
         if part.key in whole:
-            parts.append(replace(whole[part.key], text=part.text))
-            continue
-        found = [] if part.secret else [each for each in within if each.text in part.text]
-        text = part.text
-        for secret in found:
-            text = text.replace(secret.text, "").strip()
-            within.remove(secret)
-        parts += [replace(part, text=text), *found] if text else found
+            pieces = [replace(whole[part.key], text=part.text)]
+        else:
+            pieces = [part] if part.secret else list(_hiding(part, paragraphs, phrases))
+        for piece in pieces:
+            # Only one part can take a block over, and with it those who know it.
+            parts.append(Part(piece.text, piece.secret) if piece.key in used else piece)
+            used.add(piece.key)
     return replace(old, parts=tuple(parts))
+
+
+def _hiding(part: Part, paragraphs: dict[str, Part], phrases: dict[str, Part]) -> Iterator[Part]:
+    """Secret paragraphs stay where they are, and a secret phrase follows its passage."""
+    pieces = [part.text]
+    if found := sorted((x for x in paragraphs if x in part.text), key=len, reverse=True):
+        choices = "|".join(map(re.escape, found))
+        pieces = re.split(rf"(?:\A|(?<=\n\n))({choices})(?=\n\n|\Z)", part.text)
+    for number, text in enumerate(pieces):
+        if number % 2:
+            yield replace(paragraphs[text], text=text)
+            continue
+        within = [secret for phrase, secret in phrases.items() if phrase in text]
+        around = text
+        for secret in within:
+            around = around.replace(secret.text, "")
+        if around.strip():
+            yield part if around == part.text else replace(part, text=around.strip())
+        yield from within
 
 
 def merged(base: Version, mine: Version, theirs: Version) -> tuple[Version, list[str]]:

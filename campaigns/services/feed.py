@@ -5,8 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns import access
-from campaigns.journal import links
-from campaigns.journal.vault import linking
+from campaigns.journal import link_syntax, links
 from campaigns.models import Command, FeedEntry, Membership, Scene
 from campaigns.services import indexing, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, clean_text, writing
@@ -168,12 +167,12 @@ def _path(write: Write, entry: FeedEntry) -> str:
 
 
 def _relay(write: Write, entry: FeedEntry, told: Sequence[str]) -> None:
-    text = linking.rewritten(entry.text, _as_shown)
+    text = link_syntax.rewritten(entry.text, _as_shown)
     said = [f"{entry.speaker or entry.command.author.name}: {text}"] if text else []
     notices.relay_log(write, "\n".join([*said, *told]), _path(write, entry) if said else "")
 
 
-def _as_shown(link: linking.Link) -> str:
+def _as_shown(link: link_syntax.Link) -> str:
     """The title behind a link's words may be a hidden page's."""
     if link.is_markdown:
         return link.typed

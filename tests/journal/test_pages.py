@@ -223,6 +223,16 @@ def test_words_that_were_made_a_secret_come_back_neither_by_history_nor_by_resto
     assert "She lies" not in read(cast.owner, page).text
 
 
+def test_a_paragraph_that_was_moved_into_a_longer_secret_stays_out_of_the_history(cast):
+    page = write(cast.gm, "Sable", "Kind.\n\nShe lies.\n\nTall.", revealed=True)
+    first, key = page.versions.earliest("id").key, versions.of(page).parts[0].key
+    secret = Part("She lies.\n\nFor pay.", secret=True)
+    rewrite(cast.gm, page, parts=(Part("Kind.\n\nTall.", key=key), secret))
+    assert "She lies" not in read(cast.owner, page, "history/").text
+    pages.restore(cast.gm, page, first)
+    assert texts(page) == [("Kind.", False), ("She lies.", True), ("Tall.", False)]
+
+
 def test_a_secret_typed_into_a_revealed_secret_is_known_to_nobody(cast):
     page = write(cast.gm, "Sable", "%%She sells furs.%%")
     reveals.set_readers(cast.gm, page, key := secret_of(page), everyone=True)

@@ -198,3 +198,20 @@ def test_a_foe_who_comes_round_at_the_end_has_still_lost(wynd):  # noqa: F811
     assert wynd.sheet(fight.character("Orlov")).hit_points == 1
     (told,) = of(wynd, wynd.owner).fights
     assert (told.verdict, told.details) == ("Fight won", ["Orlov: knocked out."])
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [("- [x] Ask\n- [x] Xyzzy", True), ("- [x] Ask\n\n%%- [x] Xyzzy%%", False)],
+    ids=["ticked", "wrapped"],
+)
+def test_a_step_that_was_open_then_and_is_a_secret_now_is_left_out(cast, hidden):
+    quest = write(cast.gm, "Coal", "- [x] Ask\n- [ ] Xyzzy", kind="quest", revealed=True)
+    session = sessions.start(cast.gm)
+    tick(cast, quest, "Xyzzy")
+    sessions.end(cast.gm, session)
+    assert "Xyzzy" in sent(cast, cast.owner)[0]
+    rewrite(cast.gm, quest, parts=(versions.Part(*hidden, versions.of(quest).parts[0].key),))
+    assert ["Xyzzy" in sent(cast, each)[0] for each in (cast.owner, cast.gm)] == [False, True]
+    reveals.set_readers(cast.gm, quest, secret_of(quest), everyone=True)
+    assert "Xyzzy" in sent(cast, cast.owner)[0]

@@ -106,6 +106,13 @@ def test_what_was_made_a_secret_here_stays_one(cast):
     assert texts(page) == [("Very kind.", False), ("A spy.", True), ("Tall.", False)]
 
 
+def test_words_that_were_made_a_secret_within_a_paragraph_stay_one(cast):
+    page = bring_in(cast.gm, {"A.md": "Kind. She lies."})["A"]
+    rewrite(cast.gm, page, "Kind. %%She lies.%%")
+    bring_in(cast.gm, {"A.md": "Very kind. She lies."})
+    assert texts(page) == [("Very kind.", False), ("She lies.", True)]
+
+
 def test_the_gms_download_comes_back_the_same(cast):
     town = bring_in(cast.gm, WORLD)["Town"]
     quest = write(

@@ -1,10 +1,9 @@
 """What an import would do to the pages that are there already."""
 
 import hashlib
-import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from posixpath import basename
@@ -13,11 +12,10 @@ from django.db.models import Q
 from django.db.models.fields.files import FieldFile
 
 from campaigns.files import uploads
-from campaigns.journal import access, limits, versions
-from campaigns.journal.vault import linking
+from campaigns.journal import access, limits, link_syntax, versions
 from campaigns.journal.vault.linking import folded
 from campaigns.journal.vault.reading import Note, Vault
-from campaigns.journal.versions import Part
+from campaigns.journal.versions import Part, Version
 from campaigns.models import Membership, Origin, Page
 from rules.refusal import Refusal
 from rules.words import count
@@ -72,7 +70,9 @@ def is_as_before(note: Note, page: Page) -> bool:
 
 def parts_for(note: Note, old: Sequence[Part]) -> tuple[Part, ...]:
     """Each with the key of the block that it takes over, and so with those who know that."""
-    parts = [Part(text, secret) for text, secret in _still_secret(note.parts, old)]
+    read = Version(note.title, parts=tuple(Part(text, secret) for text, secret in note.parts))
+    kept = versions.keeping_secrets(read, replace(read, parts=tuple(old)))
+    parts = [Part(each.text, each.secret) for each in kept.parts]
     secrets = [each for each in old if each.secret]
     words = {each.text: _words(each.text) for each in (*secrets, *parts) if each.secret}
     for least in (1, _ALIKE):
@@ -137,28 +137,9 @@ def _outline(parts: Sequence[Part]) -> tuple[str, list[str]]:
     return open_text, [each.text for each in parts if each.secret]
 
 
-def _still_secret(parts: list[tuple[str, bool]], old: Sequence[Part]) -> list[tuple[str, bool]]:
-    """A paragraph that was made a secret here stays one, though the note has it as open text."""
-    was_open = {x for each in old if not each.secret for x in each.text.split("\n\n")}
-    lost = {each.text for each in old if each.secret} - {text for text, secret in parts if secret}
-    hidden = {x for text in lost for x in (text, *text.split("\n\n")) if x.strip()} - was_open
-    if not hidden:
-        return parts
-    choices = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))
-    pattern = re.compile(rf"(?:\A|(?<=\n\n))({choices})(?=\n\n|\Z)")
-
-    def pieces() -> Iterator[tuple[str, bool]]:
-        for text, is_secret in parts:
-            for number, piece in enumerate([text] if is_secret else pattern.split(text)):
-                if piece.strip():
-                    yield piece.strip(), is_secret or number % 2 == 1
-
-    return list(pieces())
-
-
 def _words(text: str) -> list[str]:
     """As a reader sees them, so that a link may be written in another way."""
-    return linking.rewritten(text, lambda link: link.words or link.target).split()
+    return link_syntax.rewritten(text, lambda link: link.words or link.target).split()
 
 
 def _likeness(old: list[str], new: list[str], least: float) -> float:

@@ -10,10 +10,11 @@ from posixpath import basename, splitext
 from typing import IO
 
 from campaigns.files import pictures, texts
-from campaigns.journal import limits, secrets
+from campaigns.journal import limits, link_syntax, secrets
+from campaigns.journal.link_syntax import Link
 from campaigns.journal.vault import linking, properties
 from campaigns.journal.vault.files import Files, too_many_notes
-from campaigns.journal.vault.linking import Finder, Link, bare, folded
+from campaigns.journal.vault.linking import Finder, bare, folded
 from rules.refusal import Refusal
 
 READERS_NOTES = "readers’ notes"
@@ -140,7 +141,7 @@ class _Reader:
 
     def connect(self, note: Note) -> None:
         said = self.said[note.path]
-        stated = [linking.named_by(each) for each in said.words(*properties.PICTURE)]
+        stated = [link_syntax.named_by(each) for each in said.words(*properties.PICTURE)]
         note.picture = next(filter(None, (self._picture(x, note) for x in stated)), "")
         # A download says "none" of a page that has pictures only within its text.
         takes_one = said.first("picture") != "none"
@@ -151,10 +152,12 @@ class _Reader:
             note.parts = [(text, is_secret) for text, is_secret in parts if text]
         if len(note.links) > limits.MOST_LINKS:
             self.warn(note.path, f"Only the first {limits.MOST_LINKS} links of a passage work.")
-        parents = (self._note(linking.named_by(x), note) for x in said.words(*properties.PARENT))
+        parents = (
+            self._note(link_syntax.named_by(x), note) for x in said.words(*properties.PARENT)
+        )
         note.parent = next(filter(None, parents), "")
         for typed, x, y in said.markers()[: limits.MOST_MARKERS]:
-            if path := self._note(linking.named_by(typed), note):
+            if path := self._note(link_syntax.named_by(typed), note):
                 note.markers[path] = x, y
 
     def _connected(self, note: Note, text: str, takes_picture: bool) -> str:
@@ -163,7 +166,7 @@ class _Reader:
                 return self._embed(note, link, takes_picture)
             return self._link(note, link)
 
-        return linking.rewritten(text, change).strip()
+        return link_syntax.rewritten(text, change).strip()
 
     def _note(self, link: Link, source: Note) -> str:
         return self.note_finder.find(link, source.path) or self.by_name.get(folded(link.target), "")

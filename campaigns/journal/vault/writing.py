@@ -10,9 +10,10 @@ from typing import IO, Any
 from django.db.models.fields.files import FieldFile
 
 from campaigns.files import uploads
-from campaigns.journal import access, links, reading, secrets
+from campaigns.journal import access, link_syntax, links, reading, secrets
+from campaigns.journal.link_syntax import Link
 from campaigns.journal.vault import linking, properties
-from campaigns.journal.vault.linking import Finder, Link, folded
+from campaigns.journal.vault.linking import Finder, folded
 from campaigns.journal.vault.reading import READERS_NOTES
 from campaigns.models import Block, Illustration, Marker, Membership, Page
 from campaigns.models import Link as Tie
@@ -112,7 +113,7 @@ class _Writer:
                 return self._embed(page, block, link, shown)
             return self._link(page, block, link)
 
-        return linking.rewritten(block.text, change)
+        return link_syntax.rewritten(block.text, change)
 
     def _link(self, page: Page, block: Block, link: Link) -> str:
         name = links.name_of(link.target)
