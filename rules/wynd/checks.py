@@ -8,8 +8,8 @@ from rules.display import Modifier, Sum
 from rules.engine import Ask, Chance, Option
 from rules.events import Reason
 from rules.refusal import Refusal
-from rules.words import signed
-from rules.wynd import die, numbers, resolving
+from rules.words import listed, signed
+from rules.wynd import die, numbers, resolving, rivalry
 from rules.wynd.book import LEVELS, Rulebook
 from rules.wynd.entries import ATTRIBUTES, Gear
 from rules.wynd.rolls import Check, Side
@@ -18,6 +18,8 @@ from rules.wynd.stance import Plan, Play
 
 STABILISE_DL, HEAL_DL = 7, 9
 KINDS = {"plain": "A difficulty level", "opposed": "An opponent"}
+# Of the opponents in one check. Each more would make its exact odds four times the work.
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
 def ask_skill(
@@ -79,30 +81,49 @@ def ask_check(view: Play, ask: Ask, rivals: Mapping[str, str]) -> Check:
     if ask.key("kind", "Against", KINDS) == "plain":
         dl = ask_dl(ask)
         return Check(mine, view.book.needed(dl.amount), (dl,))
-    rival = ask.key("rival", "Opponent", {"other": "Someone else", **rivals})
-    if rival == "other":
-        bonus = Modifier(
-            "Their bonus", ask.number("level", "Their bonus", -10, 30, default=4), "K3"
-        )
-        return Check(mine, rival=Side("", "", (bonus,)))
-    known = view.sheet(rival) if view.knows(rival) else None
-    return Check(
-        mine,
-        rival=side(
-            view, rival, ask_skill(ask, view.book, known, "rival_skill", "Their skill", skill)
-        ),
-    )
+    first = ask.key("rival", "Opponent", {"other": "Someone else", **rivals})
+    rival, *others = ask_rivals(view, ask, first, rivals, skill)
+    return Check(mine, rival=rival, others=tuple(others))
+
+
+def ask_rivals(
+    view: Play, ask: Ask, first: str, rivals: Mapping[str, str], skill: str
+) -> list[Side]:
+    """The `first` opponent's roll, and then further opponents until nobody more is chosen."""
+    found = [_ask_rival(view, ask, first, skill, "", "Their")]
+    for number in range(2, len(_ORDINALS) + 1):
+        left = {k: name for k, name in rivals.items() if all(k != each.actor for each in found)}
+        label = f"{_ORDINALS[number - 1].capitalize()} opponent"
+        key = ask.key(f"rival_{number}", label, {"none": "Nobody", "other": "Someone else", **left})
+        if key == "none":
+            break
+        found.append(_ask_rival(view, ask, key, skill, f"_{number}", f"{label}’s"))
+    if len(found) == 1:
+        return found
+    return [
+        each if each.actor else replace(each, label=f"the {ordinal} opponent")
+        for each, ordinal in zip(found, _ORDINALS, strict=False)
+    ]
+
+
+def _ask_rival(view: Play, ask: Ask, key: str, skill: str, suffix: str, whose: str) -> Side:
+    if key == "other":
+        level = ask.number(f"level{suffix}", f"{whose} bonus", -10, 30, default=4)
+        return Side("", "", (Modifier("Their bonus", level, "K3"),))
+    known = view.sheet(key) if view.knows(key) else None
+    theirs = ask_skill(ask, view.book, known, f"rival_skill{suffix}", f"{whose} skill", skill)
+    return side(view, key, theirs)
 
 
 def odds(check: Check) -> Chance:
     bonus = check.side.sum.total
     if check.rival:
-        return Chance("to win", die.opposed_odds(bonus, check.rival.sum.total))
+        return Chance("to win", die.odds_among(bonus, (each.sum.total for each in check.sides[1:])))
     return Chance("to succeed", die.success_odds(bonus, check.needs))
 
 
 def plan(view: Play, ask: Ask, check: Check, headline: str) -> Plan:
-    actor, rival = view.actor, check.rival
+    actor, rivals = view.actor, check.sides[1:]
     fate = resolving.is_told(view, actor, check) and ask_fate(ask, view.sheet(actor).fate)
     if fate:
         check = replace(check, side=replace(check.side, bonus=(*check.side.bonus, resolving.FATE)))
@@ -110,20 +131,19 @@ def plan(view: Play, ask: Ask, check: Check, headline: str) -> Plan:
     def run(play: Play) -> None:
         if fate:
             resolving.spend_fate(play, actor)
-        for roller in filter(None, (check.side, rival)):
+        for roller in check.sides:
             if resolving.is_told(play, roller.actor, check):
                 spend_ruling(play, roller.actor)
-        resolving.attempt(play, check)
+        attempt = rivalry.attempt if check.others else resolving.attempt
+        attempt(play, check)
 
+    # The player picks a rival's skill, so these odds would spell out a closed foe's sheet.
+    shown = all(view.knows(each.actor) for each in rivals)
     against = f"to reach {check.needs}"
-    if rival:
-        against = (
-            f"against their die {signed(rival.sum.total)}"
-            if view.knows(rival.actor)
-            else "against theirs"
-        )
-    # The player picks the rival's skill, so these odds would spell out a closed foe's sheet.
-    shown = rival is None or view.knows(rival.actor)
+    if rivals:
+        bonuses = listed(signed(each.sum.total) for each in rivals)
+        theirs = f"their {'dice' if check.others else 'die'} {bonuses}"
+        against = f"against {theirs if shown else 'theirs'}"
     return engine.Plan(
         run,
         headline,

@@ -1,8 +1,11 @@
 """The die (K1), and exact odds for it although it has no highest total."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from functools import lru_cache
+from itertools import compress, product
+from math import prod
 
 from rules.dice import Dice
 
@@ -42,6 +45,44 @@ def opposed_odds(first: int, second: int) -> Fraction:
     """That the side with the first bonus wins. Ties are rolled again, so they are left out."""
     wins, losses = _ahead_by(second - first + 1), _ahead_by(first - second + 1)
     return wins / (wins + losses)
+
+
+def odds_among(mine: int, others: Iterable[int]) -> Fraction:
+    """As `opposed_odds`, against any number. Only those who tie for the lead roll again."""
+    return _odds_among(tuple(sorted(bonus - mine for bonus in others)))
+
+
+@lru_cache(maxsize=1024)
+def _odds_among(leads: tuple[int, ...]) -> Fraction:
+    """`leads` is how far each opponent's bonus is above one's own."""
+    if not leads:
+        return Fraction(1)
+    wins = Fraction()
+    for tied, below in _splits(leads):
+        if below:
+            wins += _shares_the_lead((0, *tied), below) * _odds_among(tied)
+    return wins / (1 - _shares_the_lead((0, *leads), ()))
+
+
+def _shares_the_lead(tied: tuple[int, ...], below: tuple[int, ...]) -> Fraction:
+    """The chance that the sides with these bonuses make one total, and the rest make less.
+
+    "None of the rest reaches it" is counted by inclusion and exclusion. Then every factor falls
+    to a sixth with each 5 more of the total, so the endless sum is a geometric series.
+    """
+    least, chance = max(tied + below) + 1, Fraction()
+    for total in range(least, least + len(_LAST_FACES)):
+        exactly = prod(at_least(total - bonus) - at_least(total + 1 - bonus) for bonus in tied)
+        for reaching, _ in _splits(below):
+            term = exactly * prod(-at_least(total - bonus) for bonus in reaching)
+            chance += term / (1 - _SIX ** (len(tied) + len(reaching)))
+    return chance
+
+
+def _splits(bonuses: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """Every way to take some of them, with those that are left."""
+    for taken in product((True, False), repeat=len(bonuses)):
+        yield tuple(compress(bonuses, taken)), tuple(compress(bonuses, (not x for x in taken)))
 
 
 def _ahead_by(margin: int) -> Fraction:

@@ -9,7 +9,7 @@ from rules.events import Reason
 from rules.fight import moving
 from rules.refusal import Refusal
 from rules.system import Pending
-from rules.wynd import die, harm, numbers, resolving, telling
+from rules.wynd import die, harm, numbers, resolving, rivalry, telling
 from rules.wynd.rolls import Check, Choice
 from rules.wynd.sheet import POLICIES, Policy, Sheet
 from rules.wynd.stance import Action, Plan, Play
@@ -72,7 +72,7 @@ def reroll(view: Play, ask: Ask) -> Plan:
     if sheet.down or (check.subject and not _can_still_help(view, check)):
         raise Refusal("The moment for that has passed.")
     return engine.Plan(
-        lambda play: resolving.answer(play, play.actor, Choice("reroll", check), spend=True),
+        lambda play: _go_on(play, Choice("reroll", check), spend=True),
         f"Reroll your {check.loser.label if check.loser else ''} check",
         _cost(sheet),
         note="The new roll stands. The offer lasts until your next roll.",
@@ -193,7 +193,14 @@ def _choice(view: Play) -> Choice:
 
 def _answer(play: Play, choice: Choice, *, spend: bool) -> None:
     play.change_stance(play.actor, choice=None)
-    resolving.answer(play, play.actor, choice, spend=spend)
+    _go_on(play, choice, spend=spend)
+
+
+def _go_on(play: Play, choice: Choice, *, spend: bool) -> None:
+    if choice.check.others:
+        rivalry.answer(play, choice.check, spend=spend)
+    else:
+        resolving.answer(play, play.actor, choice, spend=spend)
 
 
 def _with_fate(view: Play) -> Sheet:
@@ -214,6 +221,8 @@ def _reroll_odds(view: Play, check: Check) -> list[Chance]:
         return []
     if check.rival and not all(map(view.knows, telling.about(check))):
         return []
+    if check.others:
+        return [Chance("to win", rivalry.reroll_odds(check))]
     bonus = loser.sum.total
     if check.rival is None:
         return [

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules import engine
 from rules.engine import Ask, calls
 from rules.refusal import Refusal
-from rules.words import signed
+from rules.words import listed, signed
 from rules.wynd import checks
 from rules.wynd.stance import Action, Plan, Play
 
@@ -27,12 +27,12 @@ def call(view: Play, ask: Ask) -> Plan:
     terms: dict[str, str] = {}
     if ask.key("kind", "Against", checks.KINDS) == "plain":
         label += f" at DL {checks.ask_dl(ask).amount}"
-    elif (rival := calls.ask_opponent(view, ask)) != "other":
-        checks.ask_skill(ask, view.book, view.sheet(rival), "rival_skill", "Their skill", skill)
-        label += f" against {view.name(rival)}"
     else:
-        label += f" against {signed(ask.number('level', 'Their bonus', -10, 30, default=4))}"
-        terms = {"rival": "other"}
+        first = calls.ask_opponent(view, ask)
+        rivals = checks.ask_rivals(view, ask, first, view.people(), skill)
+        names = (view.name(x.actor) if x.actor else signed(x.sum.total) for x in rivals)
+        label += f" against {listed(names)}"
+        terms = {"rival": first}
     # The inputs of a call are named as those of the roll that answers it.
     terms |= {each.name: each.value for each in ask.inputs if each.name != "who"}
     return calls.plan_call(ask, keys, label, terms)
