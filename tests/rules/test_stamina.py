@@ -1,5 +1,7 @@
 """Stamina, in a fight and out of one (S1–S5)."""
 
+from dataclasses import replace
+
 import pytest
 
 from rules.gear.carrying import added
@@ -145,3 +147,61 @@ def test_s5_a_break_or_a_day_refills_the_pool(span):
     camp = Camp(zee=person(points=0))
     camp.gm("time", span=span)
     assert points(camp) == 6
+
+
+@pytest.mark.parametrize("span", ["rounds", "break", "hours", "days"])
+def test_s5_whoever_has_rested_spends_no_stamina_until_time_passes(span):
+    camp = Camp(zee=person(points=2))
+    camp.do("zee", "rest")
+    offer = camp.offer("zee", "roll", skill="jump")
+    assert (offer.complete, offer.reason) == (False, ""), "Another skill can still be chosen."
+    for by_gm in (False, True):
+        with pytest.raises(Refusal, match="Zee has rested in this round of posting"):
+            camp.do("zee", "roll", "111", skill="jump", by_gm=by_gm)
+    camp.do("zee", "roll", "111", skill="notice")
+    camp.gm("time", span=span)
+    assert camp.do("zee", "roll", "111", skill="jump").rolled
+
+
+@pytest.mark.parametrize("before", [0, 3])
+def test_s5_whoever_has_exerted_themselves_rests_only_in_the_next_round(before):
+    camp = Camp(zee=person(points=before))
+    camp.do("zee", "roll", "111" if before else "1111", skill="jump")
+    with pytest.raises(Refusal, match="Zee has exerted themselves in this round"):
+        camp.do("zee", "rest")
+    camp.gm("time", span="rounds")
+    camp.do("zee", "rest")
+    assert points(camp) == before + 1
+
+
+def test_s5_a_test_that_costs_no_stamina_is_no_exertion():
+    camp = Camp(zee=person(points=2))
+    for _ in range(2):
+        camp.do("zee", "roll", "111", skill="notice")
+        camp.gm("roll", "zee", "111", skill="jump", audience="gm")
+        if not camp.sheet("zee").rested:
+            camp.do("zee", "rest")
+    assert points(camp) == 3
+
+
+def exploring(sheet):
+    table = Table("z ~ .|w", start=False, zee=sheet)
+    table.gm("explore")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("action", "roll", "args"), [("swim", "", {"square": "C1"}), ("break", "111", {})]
+)
+def test_s5_holds_on_a_map_between_fights(action, roll, args):
+    table = exploring(person())
+    table.do("zee", action, roll, **args)
+    assert "has exerted" in Camp(zee=table.sheet("zee")).offer("zee", "rest").reason
+    table = exploring(replace(person(), rested=True))
+    assert "has rested" in table.offer("zee", action, **args).reason
+
+
+def test_s5_a_turn_in_a_fight_is_a_new_round():
+    table = Table(ace=replace(person(), rested=True), wolf=replace(person(), exerted=True))
+    table.skip_to("wolf")
+    assert (table.sheet("ace").rested, table.sheet("wolf").exerted) == (False, False)

@@ -8,7 +8,7 @@ from rules.display import Modifier, Sum
 from rules.engine import Ask, Chance, Option, calls
 from rules.events import Reason
 from rules.refusal import Refusal
-from rules.wolves import harm, numbers, trials
+from rules.wolves import exertion, harm, numbers, trials
 from rules.wolves.stance import Action, Plan, Play
 from rules.wolves.tests import Difficulty, opposed_odds, roll_opposed
 from rules.wolves.trials import Trial
@@ -37,9 +37,12 @@ def roll(view: Play, ask: Ask) -> Plan:
         test = trials.trial(view, actor, skill, trials.ask_difficulty(ask))
     cost = trials.stamina_cost(view.book, skill)
     boost = trials.ask_boost(ask, numbers.stamina(view.book, sheet) - cost) if cost else 0
-    audience = calls.ask_audience(view, ask)
     # A drop in Stamina would give a secret roll away.
-    stamina = 0 if audience == "gm" else cost + boost
+    is_secret = view.by_gm and ask.args.get("audience") == "gm"
+    stamina = 0 if is_secret else cost + boost
+    if stamina and (reason := exertion.why_not(view)):
+        ask.reject(reason)
+    audience = calls.ask_audience(view, ask)
     test = trials.exerted(view, test, boost)
     label, name = view.book.name(skill), view.name(actor)
     opponent = rival if kind == "opposed" else None
@@ -57,8 +60,7 @@ def roll(view: Play, ask: Ask) -> Plan:
                 f"{name} fails at {label}.",
                 at_once=at_once,
             )
-        if stamina:
-            play.set_sheet(actor, numbers.with_stamina(play.book, play.sheet(actor), -stamina))
+        exertion.pay(play, stamina)
 
     def odds() -> list[Chance]:
         if opponent is None:
@@ -153,9 +155,14 @@ def rest(view: Play, ask: Ask) -> Plan:
         raise Refusal("In a fight, rest on your turn.")
     if sheet.rested:
         raise Refusal(f"{name} has rested in this round of posting.")
+    if sheet.exerted:
+        raise Refusal(
+            f"{name} has exerted themselves in this round of posting, and can rest once the GM "
+            "passes time."
+        )
     if numbers.stamina(view.book, sheet) == numbers.stamina_pool(view.book, sheet):
         raise Refusal("Stamina is full.")
-    effect = "Resting returns 1 Stamina, and is all that one does in this round of posting."
+    effect = "Resting returns 1 Stamina, but rules out spending any in this round of posting."
 
     def run(play: Play) -> None:
         play.set_sheet(play.actor, replace(numbers.with_stamina(play.book, sheet, 1), rested=True))
