@@ -101,7 +101,7 @@ def record(
         feed.post_apart(write)
     write.tell(Readers("table" if public else "gm", encounter.scene))
     outcomes.store(write, loaded.characters.values(), before, outcome)
-    names.store(write, loaded, after)
+    names.store(write, encounter, loaded, after)
     feed.publish(write, outcome.events, public_events, thread=encounter.key)
     if after.board is not before.board and after.board:
         encounter.geometry = maps.save_geometry(
@@ -174,7 +174,7 @@ def undo_step(
         on_sheets = step.command.sheet_changes.filter(part=SheetChange.Part.SHEET)
         in_time = ends_a_fight or (restored.exploring and not now.running and on_sheets.exists())
         undo.revert(write, step.command, answer, outside_time=not in_time)
-        names.revert(write, step.command)
+        names.revert(write, encounter, step.command)
         encounter.log.filter(pk=step.pk).update(stands=False)
         encounter.geometry_id = earlier.geometry_id
         write.audience = "table" if step.public else "gm"

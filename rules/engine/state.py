@@ -115,6 +115,10 @@ class Fight(Generic[T]):
     """How many have been fought here before this one."""
     challenge: tuple[str, str] | None = None
     """Who has asked the GM to start a fight, and against whom (M13)."""
+    beaten: Mapping[str, str] = field(default_factory=dict)
+    """Who was down or had surrendered when the last fight here ended, each with the word for it."""
+    lost: bool = False
+    """Whether that left another side fighting, and none of the party's."""
 
     @property
     def noun(self) -> str:
@@ -200,6 +204,7 @@ class State(Generic[S, T]):
                 turn="" if fight.turn in unseen else fight.turn,
                 acted=(),
                 table_dice=(),
+                beaten={key: word for key, word in fight.beaten.items() if key not in unseen},
                 challenge=None if unseen.intersection(fight.challenge or ()) else fight.challenge,
             ),
         )

@@ -6,7 +6,7 @@ from rules.engine import Action, AnyPlay, Ask, Plan
 from rules.engine.actions import AnyAction
 from rules.engine.state import SIDES
 from rules.events import Reason
-from rules.fight import mapping, turns
+from rules.fight import mapping, spoils, turns
 from rules.gear import handling
 from rules.refusal import Refusal
 from rules.words import sentence
@@ -33,6 +33,7 @@ def end(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     settle_up = (lambda play: None) if view.fight.contest else view.game.plan_end(view, ask)
 
     def run(play: AnyPlay) -> None:
+        spoils.record(play)
         settle_up(play)
         for key in play.fight.keys:
             play.game.end_turn(play, key)

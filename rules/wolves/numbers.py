@@ -86,7 +86,7 @@ def with_stamina(book: Rulebook, sheet: Sheet, change: int) -> Sheet:
 
 
 def refreshed(book: Rulebook, sheet: Sheet) -> Sheet:
-    return replace(sheet, stamina=stamina_pool(book, sheet), rested=False)
+    return replace(sheet, stamina=stamina_pool(book, sheet), rested=False, exerted=False)
 
 
 def endurance(sheet: Sheet) -> int:

@@ -80,6 +80,8 @@ class Sheet(things.Carrier):
     rested: bool = False
     """In this round of posting."""
     injuries: Mapping[str, Injury] = field(default_factory=dict)
+    exerted: bool = False
+    """In this round of posting."""
 
     @cached_property
     def sums(self) -> dict[object, Any]:

@@ -87,7 +87,7 @@ def describe_field(book: Rulebook, path: str, value: Any) -> tuple[str, str]:
             return field.capitalize(), value["name"]
         case "defence":
             return "Defence", DEFENCES[value]
-        case "stable" | "rested":
+        case "stable" | "rested" | "exerted":
             return field.capitalize(), "yes" if value else "no"
     label = {"money": book.money, "items": "Gear"}.get(field, field.capitalize())
     return label, "none" if value is None else str(value)

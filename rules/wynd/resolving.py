@@ -19,6 +19,12 @@ def spend_fate(play: Play, key: str) -> None:
     play.change_sheet(key, fate=play.sheet(key).fate - 1)
 
 
+def spend_reroll(play: Play, key: str) -> None:
+    spend_fate(play, key)
+    reason = Reason("One point of Fate rerolls a failure, once. The new roll stands.", "F3")
+    play.tell(f"{play.name(key)} spends Fate to roll again.", key, reasons=(reason,))
+
+
 def lapse(play: Play, key: str) -> None:
     """A reroll on offer lasts until its character's next roll."""
     if key and play.sheet(key).rerolls:
@@ -56,17 +62,15 @@ def fire(play: Play, shots: Shots) -> None:
 def answer(play: Play, key: str, choice: Choice, *, spend: bool) -> None:
     """Go on from where a choice stopped the action."""
     name, check, shots = play.name(key), choice.check, choice.shots
-    if spend:
-        spend_fate(play, key)
     if choice.kind == "ignore" and spend:
+        spend_fate(play, key)
         reason = Reason("One point of Fate, and the attack does nothing.", "F1")
         play.tell(f"{name} spends Fate, and the blow comes to nothing.", key, reasons=(reason,))
         fire(play, shots[1:])
     elif choice.kind == "ignore":
         _wound(play, shots, check.side.total - check.needs, (), ())
     elif spend:
-        reason = Reason("One point of Fate rerolls a failure, once. The new roll stands.", "F3")
-        play.tell(f"{name} spends Fate to roll again.", key, reasons=(reason,))
+        spend_reroll(play, key)
         _judge(play, _rerolled(play, check), shots)
     else:
         fire(play, shots[1:])
@@ -85,22 +89,22 @@ def is_told(play: Play, key: str, check: Check) -> bool:
     return by_the_gm or all(map(play.state.is_seen, involved))
 
 
-def _rolled(play: Play, side: Side, check: Check) -> Side:
+def rolled(play: Play, side: Side, check: Check) -> Side:
     if is_told(play, side.actor, check):
         lapse(play, side.actor)
     return replace(side, faces=roll_die(play.new_dice if side.rerolled else play.dice).faces)
 
 
 def _both_roll(play: Play, check: Check) -> Check:
-    side = _rolled(play, check.side, check)
+    side = rolled(play, check.side, check)
     return _untied(
-        play, replace(check, side=side, rival=check.rival and _rolled(play, check.rival, check))
+        play, replace(check, side=side, rival=check.rival and rolled(play, check.rival, check))
     )
 
 
 def _rerolled(play: Play, check: Check) -> Check:
     assert check.loser is not None
-    again = _rolled(play, replace(check.loser, rerolled=True), check)
+    again = rolled(play, replace(check.loser, rerolled=True), check)
     return _untied(
         play, replace(check, rival=again) if check.succeeded else replace(check, side=again)
     )
@@ -125,7 +129,7 @@ def _judge(play: Play, check: Check, shots: Shots) -> None:
     elif check.succeeded and (door := moving.find_door(play, check.door)):
         moving.set_door(play, door, "open" if check.purpose == "break" else "closed")
     loser = check.loser
-    if loser is None or not _may_reroll(play, loser, check):
+    if loser is None or not may_reroll(play, loser, check):
         fire(play, shots[1:])
     elif play.fight.running:
         _offer(
@@ -135,7 +139,7 @@ def _judge(play: Play, check: Check, shots: Shots) -> None:
         play.change_sheet(loser.actor, rerolls={"last": check})
 
 
-def _may_reroll(play: Play, loser: Side, check: Check) -> bool:
+def may_reroll(play: Play, loser: Side, check: Check) -> bool:
     has_fate = bool(loser.actor) and play.sheet(loser.actor).fate > 0
     return has_fate and not loser.rerolled and is_told(play, loser.actor, check)
 

@@ -17,6 +17,8 @@ class Side:
     bonus: tuple[Modifier, ...]
     faces: tuple[int, ...] = ()
     rerolled: bool = False
+    tied_at: tuple[int, ...] = ()
+    """Among three or more: the earlier totals with which they tied for the lead."""
 
     @property
     def sum(self) -> Sum:
@@ -25,6 +27,10 @@ class Side:
     @property
     def total(self) -> int:
         return DieResult(self.faces).total + self.sum.total
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return (*self.tied_at, self.total)
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,25 @@ class Check:
     audience: Audience = "table"
     door: str = ""
     """The key of the door that is picked or broken."""
+    others: tuple[Side, ...] = ()
+    """Any further opponents."""
+    offered_to: tuple[str, ...] = ()
+    """With `others`: the losers who may yet reroll. The choice is the first one's."""
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.side, self.rival, *self.others) if self.rival else (self.side,)
 
     @property
     def succeeded(self) -> bool:
-        return self.side.total > self.rival.total if self.rival else self.side.total >= self.needs
+        if self.rival:
+            return all(self.side.totals > each.totals for each in self.sides[1:])
+        return self.side.total >= self.needs
 
     @property
     def loser(self) -> Side | None:
+        if self.others:
+            return next((each for each in self.sides if each.actor in self.offered_to[:1]), None)
         return self.rival if self.succeeded else self.side
 
 

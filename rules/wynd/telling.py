@@ -11,11 +11,11 @@ from rules.wynd.stance import Play
 
 
 def name_of(play: Play, side: Side) -> str:
-    return play.name(side.actor) if side.actor else "the opponent"
+    return play.name(side.actor) if side.actor else side.label or "the opponent"
 
 
 def about(check: Check) -> list[str]:
-    keys = (check.side.actor, check.rival.actor if check.rival else "", check.subject)
+    keys = (*(side.actor for side in check.sides), check.subject)
     return [key for key in dict.fromkeys(keys) if key]
 
 
@@ -66,14 +66,14 @@ def tied(play: Play, check: Check) -> tuple[Roll, ...]:
 
 
 def reasons(play: Play, check: Check) -> Iterator[Reason]:
-    for side in filter(None, (check.side, check.rival)):
+    for side in check.sides:
         die, name = DieResult(side.faces).total, _label(play, side)
         exploded = "; each 6 counts 5 and is rolled again" if len(side.faces) > 1 else ""
         yield Reason(f"{name}’s die: {die}{exploded}", "K1")
         for part in side.bonus:
             yield Reason(f"{part.label}: {signed(part.amount)}", part.rule, side.actor)
     if check.rival:
-        yield Reason("The higher total wins.", "K3")
+        yield Reason("The highest total wins.", "K3")
         return
     base, *rest = check.against
     yield Reason(
@@ -88,7 +88,7 @@ def reasons(play: Play, check: Check) -> Iterator[Reason]:
 
 
 def _label(play: Play, side: Side) -> str:
-    return play.name(side.actor) if side.actor else "The opponent"
+    return play.name(side.actor) if side.actor else name_of(play, side).capitalize()
 
 
 def _roll(side: Side, label: str, reading: str, verdict: str, won: bool, secret_of: str) -> Roll:

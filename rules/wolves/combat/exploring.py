@@ -9,7 +9,7 @@ from rules.fight import exploring
 from rules.grid import Terrain
 from rules.grid.ground import Path
 from rules.refusal import Refusal
-from rules.wolves import numbers
+from rules.wolves import exertion, numbers
 from rules.wolves.combat import skills
 from rules.wolves.combat.movement import ON_FOOT
 from rules.wolves.combat.turn import Deed
@@ -33,10 +33,11 @@ def struggle(verb: str, terrain: Terrain, view: Play, ask: Ask) -> Plan:
         raise Refusal(
             f"You have found no {'water' if terrain == Terrain.WATER else 'steep ground'}."
         )
+    exertion.require_able(view)
 
     def pay(play: Play, path: Path) -> None:
         if any(board[square] == terrain for square in path):
-            _pay(play, 1)
+            exertion.pay(play, 1)
 
     plan = exploring.plan_move(view, ask, verb, {**ON_FOOT, terrain: 2}, pay)
     return replace(plan, cost=_cost(view, 1))
@@ -44,17 +45,14 @@ def struggle(verb: str, terrain: Terrain, view: Play, ask: Ask) -> Plan:
 
 def at_once(planner: Callable[[Play, Ask], Deed], view: Play, ask: Ask) -> Plan:
     deed = planner(view, ask)
+    if deed.stamina:
+        exertion.require_able(view)
 
     def run(play: Play) -> None:
         deed.plan.run(play)
-        _pay(play, deed.stamina)
+        exertion.pay(play, deed.stamina)
 
     return replace(deed.plan, run=run, cost=_cost(view, deed.stamina))
-
-
-def _pay(play: Play, points: int) -> None:
-    if points:
-        play.set_sheet(play.actor, numbers.with_stamina(play.book, play.sheet(play.actor), -points))
 
 
 def _cost(view: Play, points: int) -> str:

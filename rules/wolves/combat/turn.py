@@ -153,6 +153,8 @@ def begin_turn(play: Play, key: str) -> None:
     winded = not numbers.stamina(play.book, sheet)
     if not winded:
         play.set_sheet(key, numbers.with_stamina(play.book, sheet, 1))
+    if sheet.rested or sheet.exerted:
+        play.change_sheet(key, rested=False, exerted=False)
     play.change_stance(key, prepared=(), winded=winded)
     if numbers.is_bleeding(sheet):
         harm.bleed(play, key)

@@ -17,7 +17,7 @@ _MOST = {"rounds": 20, "hours": passing.MOST_HOURS, "days": 365}
 
 def after_rounds(book: Rulebook, sheet: Sheet, rounds: int) -> Sheet:
     returned = rounds if numbers.stamina(book, sheet) else 0
-    return replace(numbers.with_stamina(book, sheet, returned), rested=False)
+    return replace(numbers.with_stamina(book, sheet, returned), rested=False, exerted=False)
 
 
 def after_days(book: Rulebook, sheet: Sheet, days: int) -> Sheet:
