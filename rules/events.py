@@ -2,10 +2,13 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.display import Tone
 from rules.frozen import changed
 from rules.words import count, listed
+
+Result = Literal["failure", "success", "critical"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,21 @@ class Call:
     label: str
     action: str
     args: Mapping[str, str]
+    on_success: str = ""
+    """The key of the clock that a success fills (Q1)."""
+    on_failure: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a test came out for the character who made it."""
+
+    actor: str
+    result: Result
+
+    @classmethod
+    def of(cls, actor: str, success: bool, critical: bool = False) -> "Verdict":
+        return cls(actor, "failure" if not success else "critical" if critical else "success")
 
 
 @dataclass(frozen=True)

@@ -34,15 +34,33 @@ def ask_opponent(view: AnyPlay, ask: Ask) -> str:
     return ask.key("rival", "Opponent", {"other": "Someone else", **people}) if people else "other"
 
 
-def plan_call(ask: Ask, keys: list[str], label: str, terms: Mapping[str, str]) -> Plan[AnyPlay]:
+def ask_clocks(ask: Ask, clocks: Mapping[str, str]) -> tuple[str, str]:
+    """The keys of those that a success and a failure fill; empty for none (Q1)."""
+    if not clocks:
+        return "", ""
+    options = [Option("none", "No clock", ""), *(Option(k, name, k) for k, name in clocks.items())]
+    success = ask.choice("on_success", "A success fills", options)
+    failure = ask.choice("on_failure", "A failure fills", options)
+    if success and success == failure:
+        ask.reject("A success and a failure must fill different clocks.")
+    return success, failure
+
+
+def plan_call(
+    ask: Ask, keys: list[str], label: str, terms: Mapping[str, str], clocks: Mapping[str, str] = {}
+) -> Plan[AnyPlay]:
     """`terms` are the inputs of the game's "roll" that the players may not change."""
     audiences = {"table": "Everyone", "private": "Each player and the GM"}
     args = {**terms, "audience": ask.key("audience", "Results seen by", audiences)}
     why = ask.text("why", "What for", limit=150, help="Such as “the floor creaks”.")
+    tied = ask_clocks(ask, clocks)
 
     def run(play: AnyPlay) -> None:
         text = f"{a(label)}{aside(why)}"
-        play.calls += [Call(key, text, "roll", args) for key in keys]
+        play.calls += [Call(key, text, "roll", args, *tied) for key in keys]
         play.tell(f"The GM calls for {text} from {listed(map(play.name, keys))}.", *keys)
 
-    return Plan(run, f"Call for {a(label)}", note="Each player gets a button.", button="Call")
+    note = "Each player gets a button."
+    if any(tied):
+        note += " Every roll counts. A hidden clock is not named to them."
+    return Plan(run, f"Call for {a(label)}", note=note, button="Call")
