@@ -28,3 +28,6 @@ releasing_picture = Signal()
 
 page_changed = Signal()
 """With `write` and the journal's `page`, or a note on it, which has been saved."""
+
+clock_changed = Signal()
+"""With `write` and the `clock`, which has been filled, emptied or edited."""

@@ -1,13 +1,13 @@
 from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaigns import access
 from campaigns.models import Campaign, Membership
-from characters.models import CalledTest, Character
+from characters.models import CalledTest, Character, Scheme
 from characters.models.character import CharacterQuerySet
 
 
@@ -43,8 +43,32 @@ def gm_character(request: HttpRequest, campaign: str, key: str) -> tuple[Members
     return gm, get_object_or_404(visible(gm), key=key)
 
 
+def schemes(member: Membership) -> QuerySet[Scheme]:
+    found = Scheme.objects.filter(character__campaign=member.campaign_id)
+    return found if member.is_gm else found.filter(player=member)
+
+
+def running_schemes() -> QuerySet[Scheme]:
+    """Those whose clocks have room, and whose author is there to play the schemer."""
+    return Scheme.objects.filter(
+        state=Scheme.State.ACCEPTED,
+        progress__filled__lt=F("progress__size"),
+        suspicion__filled__lt=F("suspicion__size"),
+        character__status=Character.Status.ACTIVE,
+        character__player=F("player"),
+        player__has_left=False,
+    )
+
+
+def unrolled() -> QuerySet[CalledTest]:
+    return CalledTest.objects.filter(answer=None, command__undone_by=None)
+
+
 def open_calls() -> QuerySet[CalledTest]:
-    calls = CalledTest.objects.filter(answer=None, command__undone_by=None)
+    """A scheme's tests come one at a time."""
+    running = running_schemes().filter(pk=OuterRef("scheme"))
+    earlier = unrolled().filter(scheme=OuterRef("scheme"), pk__lt=OuterRef("pk"))
+    calls = unrolled().filter(Q(scheme=None) | (Exists(running) & ~Exists(earlier)))
     return calls.filter(character__status=Character.Status.ACTIVE).select_related(
         "character", "command__feed_entry__scene"
     )
@@ -60,4 +84,4 @@ def readable(member: Membership, calls: Iterable[CalledTest]) -> list[CalledTest
     if member.is_gm or not any(each.command.feed_entry.scene.cast_only for each in calls):
         return calls
     scenes = set(access.scenes(member))
-    return [each for each in calls if each.command.feed_entry.scene in scenes]
+    return [each for each in calls if each.scheme_id or each.command.feed_entry.scene in scenes]

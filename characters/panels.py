@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaigns import clocks
 from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
 from campaigns.web import page_cache, replies
@@ -159,11 +160,13 @@ def gm_tools(
     state = party_state(game, gm.campaign, party(gm.campaign, *foes), scene)
     state = people.joined(state, gm, scene)
     intent = Intent(query.get("do", ""), "", replies.args(query), by_gm=True)
+    if intent.action:
+        state = replace(state, clocks=clocks.to_tie(gm.campaign))
     living = [key for key in Play(game, state).party() if not state.actors[key].elsewhere]
     initial = {"characters": living if len(living) == 1 else []}
     return {
         "offers": engine.offers(game, game.sheet_actions, state, "", by_gm=True),
-        "offer": open_offer(game, state, intent),
+        "offer": clocks.foreseen(gm.campaign, state, open_offer(game, state, intent)),
         "award_form": AwardForm([gm.campaign], initial=initial, scene=scene)
         if intent.action == "award"
         else None,

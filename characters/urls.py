@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import files, lifecycle, party, sheet, xp
+from characters.views import files, lifecycle, party, schemes, sheet, xp
 
 of_a_character = [
     path("", sheet.sheet, name="sheet"),
@@ -21,6 +21,7 @@ of_a_character = [
     path("return/", lifecycle.send_back, name="sheet-return"),
     path("hand/", lifecycle.hand_to, name="sheet-hand"),
     path("retire/", lifecycle.retire, name="sheet-retire"),
+    path("scheme/", schemes.propose, name="scheme-propose"),
 ]
 
 urlpatterns = [
@@ -29,6 +30,10 @@ urlpatterns = [
     path("characters/import/", files.upload, name="character-import"),
     path("characters/<slug:key>/", include(of_a_character)),
     path("party/act/", party.act, name="party-act"),
+    path("clocks/", schemes.page, name="clocks"),
+    path("schemes/<slug:key>/accept/", schemes.accept, name="scheme-accept"),
+    path("schemes/<slug:key>/decline/", schemes.decline, name="scheme-decline"),
+    path("schemes/<slug:key>/end/", schemes.end, name="scheme-end"),
     path("xp/award/", xp.award, name="xp-award"),
     path("xp/claims/", xp.settle_claims, name="xp-claims"),
     path("log/<slug:key>/undo/", party.take_back, name="take-back"),

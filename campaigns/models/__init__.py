@@ -1,5 +1,6 @@
 from campaigns.models.accounts import User
 from campaigns.models.campaign import Campaign, CatalogueEntry, Invite, Membership
+from campaigns.models.clocks import Clock, ClockChange
 from campaigns.models.history import Command, Ring
 from campaigns.models.jobs import Job
 from campaigns.models.journal import Block, Link, Marker, Page, PageName, PageVersion, Reveal
@@ -14,6 +15,8 @@ __all__ = [
     "Bookmark",
     "Campaign",
     "CatalogueEntry",
+    "Clock",
+    "ClockChange",
     "Command",
     "FeedEntry",
     "GameSession",

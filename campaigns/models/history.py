@@ -18,6 +18,8 @@ class Command(models.Model):
         AWARD = "award"
         CATALOGUE = "catalogue"
         CLAIMS = "claims"
+        # Starting, editing or filling one by hand.
+        CLOCK = "clock"
         DEADLINE = "deadline"
         DRAFT = "draft"
         # Of a post.
@@ -47,6 +49,8 @@ class Command(models.Model):
         REVERSAL = "reversal"
         ROLE = "role"
         SCENE = "scene"
+        # Proposing, answering or ending one. Its tests are actions.
+        SCHEME = "scheme"
         # Planning, starting, ending or reopening one.
         SESSION = "session"
         SETTINGS = "settings"
@@ -59,7 +63,7 @@ class Command(models.Model):
         WEBHOOK = "webhook"
 
     # The kinds whose line in the feed has a Take back.
-    TAKEN_BACK = (Kind.ACTION, Kind.REVEAL, Kind.SHOW)
+    TAKEN_BACK = (Kind.ACTION, Kind.CLOCK, Kind.REVEAL, Kind.SCHEME, Kind.SHOW)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="commands")
     key = key_field()

@@ -15,6 +15,8 @@ class Notice(models.Model):
         CHOICE = "choice", "A choice waiting"
         DEADLINE = "deadline", "A deadline near"
         SHEET = "sheet", "A sheet to approve"
+        CLOCK = "clock", "A clock is full"
+        SCHEME = "scheme", "News of a scheme"
         STOPPED = "stopped", "Something has stopped"
 
     member = models.ForeignKey(Membership, models.CASCADE, related_name="notices", db_index=False)

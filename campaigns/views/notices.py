@@ -7,7 +7,7 @@ from campaigns.services import notices
 from campaigns.web import replies
 
 _CHANNELS = {notices.APP: "In the app", **dict(Letter.Channel.choices)}
-_FOR_GMS = (Notice.Kind.SHEET, Notice.Kind.STOPPED)
+_FOR_GMS = (Notice.Kind.SHEET, Notice.Kind.CLOCK, Notice.Kind.STOPPED)
 
 
 def page(request: HttpRequest, campaign: str) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from campaigns.keys import key_field
-from campaigns.models import Campaign, Command, Membership, Page
+from campaigns.models import Campaign, Clock, Command, Membership, Page
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -148,6 +148,13 @@ class CalledTest(models.Model):
     args = models.JSONField()
     answer = models.OneToOneField(
         Command, models.RESTRICT, null=True, blank=True, related_name="answered_test"
+    )
+    # The clocks that its roll fills. They may be hidden, so its label never names them.
+    on_success = models.ForeignKey(Clock, models.SET_NULL, null=True, blank=True, related_name="+")
+    on_failure = models.ForeignKey(Clock, models.SET_NULL, null=True, blank=True, related_name="+")
+    # Set for a test that a day has offered. Its command is then the passing of that day.
+    scheme = models.ForeignKey(
+        "characters.Scheme", models.CASCADE, null=True, blank=True, related_name="tests"
     )
 
     class Meta:

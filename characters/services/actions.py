@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from campaigns import access as campaign_access
+from campaigns.clocks import to_tie
 from campaigns.models import Command, Membership, Scene
 from campaigns.services import feed, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, writing
 from characters import access, people, sheets
-from characters.models import Character
-from characters.services import outcomes
+from characters.models import CalledTest, Character
+from characters.services import clocks, outcomes
 from characters.services.sheets import locked
 from rules import engine
 from rules.dice import Dice, SecretDice
@@ -38,7 +39,7 @@ def act(
         scene = scene or campaign_access.present_scene(write.by)
         write.tell(Readers.of_scene(scene))
         feed.enter(write, scene, post)
-        terms: Mapping[str, str] = {}
+        called = None
         if call:
             called = access.open_calls().filter(character=character, key=call).first()
             if called is None:
@@ -46,12 +47,14 @@ def act(
             called.answer = write.command
             called.save(update_fields=["answer"])
             notices.settle(write, called.key)
+            if called.scheme_id:
+                write.tell(Readers.gms_and(character.player))
             # A post is in the call's scene already, and says itself whom it is for.
-            if post is None:
+            elif post is None:
                 feed.follow(write, called.command.feed_entry)
-            action, terms = called.action, called.args
-        intent = Intent(action, character.key, {**args, **terms}, write.by.is_gm)
-        return _resolve(write, intent, [character], dice, called_for=bool(call), terms=terms)
+            action, args = called.action, {**args, **called.args}
+        intent = Intent(action, character.key, args, write.by.is_gm)
+        return _resolve(write, intent, [character], dice, called)
 
 
 def act_on_party(
@@ -74,18 +77,18 @@ def _resolve(
     intent: Intent,
     others: Sequence[Character],
     dice: Dice | None,
-    *,
-    called_for: bool = False,
-    terms: Mapping[str, str] = {},
+    called: CalledTest | None = None,
 ) -> Outcome:
     game, party = write.game, sheets.party(write.campaign, *others)
     state = sheets.party_state(game, write.campaign, party, write.scene)
     cast = people.cached(write.campaign)
     # An action that names nobody may follow from an earlier one, and be told in another scene.
     scene = write.scene if cast.keys() & set(intent.args.values()) else None
-    state = people.joined(state, write.by, scene, terms.values(), cast)
+    state = people.joined(state, write.by, scene, called.args.values() if called else (), cast)
+    if not intent.actor:
+        state = replace(state, clocks=to_tie(write.campaign))
     outcome = engine.resolve(game, game.sheet_actions, state, intent, dice or SecretDice())
-    if called_for:
+    if called:
         outcome = replace(
             outcome,
             events=_paid(outcome.events, intent.actor),
@@ -98,7 +101,8 @@ def _resolve(
         write.audience = "gm"
     elif outcome.audience == "private" and actor and not write.confidant:
         write.keep_between_gm_and(actor.player)
-    outcomes.store(write, [*(row for row, _ in cast.values()), *party], state, outcome)
+    rows = [*(row for row, _ in cast.values()), *party]
+    outcome = clocks.with_news(write, outcome, outcomes.store(write, rows, state, outcome, called))
     feed.publish(write, outcome.events, outcome.public_events)
     return outcome
 

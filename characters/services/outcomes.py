@@ -1,20 +1,28 @@
 """Storing what the rules decided, in a fight or out of one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from campaigns.models import FeedEntry, Notice
 from campaigns.services import notices
+from campaigns.services.clocks import News
 from campaigns.services.commands import Write
-from characters.models import Character
-from characters.services import sheets, xp
+from characters.models import CalledTest, Character
+from characters.services import clocks, sheets, xp
 from rules.engine import AnyState, Outcome
 from rules.events import Call
 
 
 def store(
-    write: Write, characters: Iterable[Character], before: AnyState, outcome: Outcome
-) -> None:
-    """Sheets, XP, called tests and the time. The feed is the caller's, who knows where it goes."""
+    write: Write,
+    characters: Iterable[Character],
+    before: AnyState,
+    outcome: Outcome,
+    answered: CalledTest | None = None,
+) -> list[News]:
+    """Sheets, XP, called tests, the time and clocks, of which it returns the news.
+
+    The feed is the caller's, who knows where it goes.
+    """
     rows = {character.key: character for character in characters}
     for key, actor in outcome.state.actors.items():
         old = before.actors.get(key)
@@ -38,6 +46,7 @@ def store(
         write.campaign.day += write.command.days_passed
         write.campaign.hour += write.command.hour_change
         write.campaign.save(update_fields=["day", "hour"])
+    return [*_move_clocks(write, before, outcome, answered or _rerolled(write, outcome))]
 
 
 def origin(actor: Character | None, outcome: Outcome) -> FeedEntry | None:
@@ -52,9 +61,34 @@ def origin(actor: Character | None, outcome: Outcome) -> FeedEntry | None:
     return entries.order_by("id").last()
 
 
+def _rerolled(write: Write, outcome: Outcome) -> CalledTest | None:
+    if not (outcome.follows and outcome.verdicts):
+        return None
+    change = write.command.sheet_changes.filter(path=outcome.follows).first()
+    entry = origin(change.character, outcome) if change else None
+    return clocks.rerolled(entry.command, change.character) if change and entry else None
+
+
+def _move_clocks(
+    write: Write, before: AnyState, outcome: Outcome, rolled: CalledTest | None
+) -> Iterator[News]:
+    if outcome.calls:
+        yield from clocks.stakes(*clocks.tied_to(write, outcome.calls[0]))
+    if rolled:
+        yield from clocks.count_roll(write, rolled, outcome.verdicts)
+    if write.command.days_passed:
+        yield from clocks.pass_days(write, before, outcome.state)
+
+
 def _call(write: Write, character: Character, call: Call) -> None:
+    on_success, on_failure = clocks.tied_to(write, call)
     called = character.called_tests.create(
-        command=write.command, label=call.label, action=call.action, args=call.args
+        command=write.command,
+        label=call.label,
+        action=call.action,
+        args=call.args,
+        on_success=on_success,
+        on_failure=on_failure,
     )
     text = f"The GM calls for {call.label} from {character}."
     notices.notify(

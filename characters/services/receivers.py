@@ -4,10 +4,10 @@ from django.dispatch import receiver
 
 from campaigns import signals
 from campaigns.journal import people
-from campaigns.models import Membership, Page
+from campaigns.models import Clock, Membership, Page
 from campaigns.services.commands import Write
 from characters.models import Character
-from characters.services import sheets
+from characters.services import schemes, sheets
 from characters.sheets import sheet_of
 from rules.catalogue import Kind
 from rules.refusal import Refusal
@@ -21,6 +21,8 @@ def bring_characters_along(write: Write, old: Membership, into: Membership, **_:
         notes = character.private_notes
         notes[into.key] = "\n\n".join(filter(None, [notes.get(into.key), notes.pop(old.key)]))
         character.save(update_fields=["private_notes"])
+    old.schemes.update(player=into)
+    write.campaign.clocks.filter(confidant=old).update(confidant=into)
     for character in old.characters.all():
         character.player = into
         character.save(update_fields=["player"])
@@ -69,3 +71,8 @@ def follow_the_page(write: Write, page: Page, **_: object) -> None:
 @receiver(signals.releasing_picture)
 def is_worn(write: Write, name: str, **_: object) -> bool:
     return write.campaign.characters.filter(portrait=name).exists()
+
+
+@receiver(signals.clock_changed)
+def follow_the_clock(write: Write, clock: Clock, **_: object) -> None:
+    schemes.follow_clock(write, clock)

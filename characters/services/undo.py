@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Command, Membership
-from campaigns.services import notices, reveals
+from campaigns.services import clocks, notices, reveals
 from campaigns.services.commands import EVERYONE, GMS, Question, Write, writing
 from characters.models import CalledTest, Character, SheetChange, XPEntry
-from characters.services import sheets, xp
+from characters.services import schemes, sheets, xp
 from characters.sheets import changes_of, current
 from rules import amounts, storage
 from rules.amounts import Amount
@@ -53,7 +53,7 @@ class _Field:
 
 
 def take_back(gm: Membership, key: str, once: str = "", *, answer: str = "") -> None:
-    """Undo an action outside a fight: a roll, a gift, an edit, the passing of time."""
+    """Undo an action outside a fight: a roll, a gift, an edit, time passing, a clock's move."""
     with writing(gm, Command.Kind.UNDO, once, gm_only=True, to=GMS) as write:
         command = write.campaign.commands.filter(key=key, kind__in=Command.TAKEN_BACK).first()
         if command is None:
@@ -65,6 +65,9 @@ def take_back(gm: Membership, key: str, once: str = "", *, answer: str = "") -> 
             write.tell(EVERYONE)
         if command.kind == Command.Kind.ACTION:
             revert(write, command, answer)
+        elif command.kind in (Command.Kind.CLOCK, Command.Kind.SCHEME):
+            # These touch no sheet, so the time that has passed since is no bar.
+            revert(write, command, outside_time=True)
         else:
             reveals.undo(write, command)
 
@@ -99,6 +102,8 @@ def revert(write: Write, command: Command, answer: str = "", *, outside_time: bo
     notices.settle(write, *command.called_tests.values_list("key", flat=True))
     command.xp_claims.update(waiting=False)
     CalledTest.objects.filter(answer=command).update(answer=None)
+    schemes.revert(write, command)
+    clocks.revert(write, command)
     if command.days_passed or command.hour_change:
         write.campaign.day -= command.days_passed
         write.campaign.hour = (write.campaign.hour - command.hour_change) % 24

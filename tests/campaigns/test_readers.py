@@ -15,6 +15,7 @@ from rules.dice import SeededDice
 from rules.games import GAMES
 from rules.grid import Board
 from tests.cast import Fight, client_for, say, script, send
+from tests.clocks import doing as clocks
 from tests.combat.test_every_game import seated
 from tests.journal import writing as journal
 from winterwynd.play import posting
@@ -68,6 +69,7 @@ def assert_the_outsider_learns_nothing(cast):
         "encounters",
         "people",
         "journal",
+        "clocks",
     ]
     urls = ["/", *map(cast.url, names), cast.zee.get_absolute_url()]
     urls += [cast.url(name, ace) for name in ("sheet", "sheet-history", "advancement")]
@@ -129,7 +131,9 @@ def test_nothing_done_in_a_closed_scene_reaches_an_outsider(table):
     page = journal.write(cast.gm, MARKER, f"{MARKER} %%{MARKER}%%")
     reveals.show(cast.gm, page, cellar)
     reveals.set_readers(cast.gm, page, journal.secret_of(page), tell=[cast.owner.key])
-    as_gm(cast.url("party-act"), do="call", **{"arg-why": MARKER})
+    clocks.scheme(cast, MARKER)
+    tie = {"arg-on_failure": clocks.clock(cast, MARKER, page=page.key, shown=True).key}
+    as_gm(cast.url("party-act"), do="call", **{"arg-why": MARKER}, **tie)
     call = cast.zee.called_tests.get()
     assert not cast.ace.called_tests.exists()
     send(client_for(cast.owner), cast.url("roll-in"))

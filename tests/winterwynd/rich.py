@@ -9,6 +9,7 @@ from characters.services import profile, xp
 from combat import states
 from combat.services import automatic, maps
 from tests.cast import FIGHTER, picture_file, say
+from tests.clocks.doing import call, clock, pass_days, roll, scheme
 from tests.combat.map_files import vtt
 from tests.journal.vaults import bring_in
 from tests.journal.writing import secret_of, write
@@ -30,6 +31,11 @@ def enrich(cast):
     inn = write(cast.gm, "Inn", parent=town.key)
     reveals.set_readers(cast.gm, town, secret_of(town), tell=[cast.owner.key])
     annotations.mark(cast.gm, town, inn, (100, 200))
+    alarm = clock(cast, page=town.key, every=2, shown=True)
+    scheme(cast)
+    pass_days(cast, 2)
+    roll(cast, "failure")
+    call(cast, alarm)
     xp.award_everyone(cast.gm, sessions.start(cast.gm), "charisma", 1)
     say(cast.gm, "A *draught*.", cellar)
     say(cast.owner, "Plugh", whisper_to=cast.gm)

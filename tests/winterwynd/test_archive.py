@@ -141,7 +141,9 @@ def bad_archives(good):
     for why, name, old, new in [
         ("newer version", "", f'"version": {VERSION}', f'"version": {VERSION + 1}'),
         ("no name for a picture", "", '"handouts/', '"../../'),
-        ("row 1, day: it must be a whole number", "campaign", '"day":1', '"day":"one"'),
+        ("row 1, day: it must be a whole number", "campaign", '"day":3', '"day":"three"'),
+        ("no sensible size or pace", "clock_changes", '"size":4', '"size":5'),
+        ("its test is unknown", "schemes", '"action":"roll"', '"action":"time"'),
         ("no game “chess”", "campaign", '"wolves"', '"chess"'),
         ("cannot be stored", "campaign", "Frost", r"Fr\u0000st"),
         ("name: Ensure this value has at most 80", "campaign", "Frost", "F" * 81),

@@ -16,13 +16,14 @@ from campaigns.keys import new_key
 from campaigns.models import Command, Invite, User
 from campaigns.services import campaigns, scenes, sessions
 from campaigns.web import faces, links
-from characters.services import profile, xp
+from characters.services import profile, schemes, xp
 from combat import states
 from combat.services import maps
 from tests.campaigns.covers import give_cover
 from tests.campaigns.pages import tags
 from tests.cast import FIGHTER, account, client_for, picture_file, say
 from tests.characters.doing import give_picture
+from tests.clocks.doing import clock
 from tests.combat.map_files import vtt
 from tests.journal.people import person
 from tests.journal.vaults import bring_in
@@ -169,6 +170,17 @@ POST  {c}/sessions/1/reopen/                                 done 403   403   40
 POST  {c}/sessions/1/award/                                  done 403   403   404      in
 GET   {c}/sessions/1/recap/                                  ok   ok    ok    404      in
 GET   {c}/sessions/1/highlights/                             ok   ok    ok    404      in
+
+GET   {c}/clocks/                                            ok   ok    ok    404      in
+GET   {c}/clocks/?scheme={scheme}                            ok   ok    ok    404      in
+      {c}/clocks/new/                                        done 403   403   404      in
+      {c}/clocks/{clock}/                                    done 403   403   404      in
+POST  {c}/clocks/{clock}/fill/                               done 403   403   404      in
+POST  {c}/clocks/{clock}/archive/                            done 403   403   404      in
+POST  {c}/characters/{zee}/scheme/                           no   done  403   404      in
+POST  {c}/schemes/{scheme}/accept/                           done 403   403   404      in
+POST  {c}/schemes/{scheme}/decline/                          done 403   403   404      in
+POST  {c}/schemes/{scheme}/end/                              done done  404   404      in
 
 GET   {c}/journal/                                           ok   ok    ok    404      in
       {c}/journal/new/                                       done done  done  404      in
@@ -319,6 +331,8 @@ def rows(cast):
         "person": person(cast, "Orlov")[0].key,
         "stranger": write(cast.gm, "Ferryman", kind="person").key,
         "place": write(cast.gm, "Ice house", kind="place").key,
+        "clock": clock(cast, page=pin.page.key, shown=True).key,
+        "scheme": schemes.propose(cast.owner, cast.zee, "Tunnel out").key,
         "change": cast.zee.changes.latest("id").pk,
         "entry": cast.zee.xp_entries.get().pk,
         "characters": autocomplete("characters", "xpentry", "character"),

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from campaigns.journal.reading import step_key
 from campaigns.services import campaigns, scenes, sessions, vaults
 from characters import ledger
-from characters.services import lifecycle, xp
+from characters.services import lifecycle, schemes, xp
 from combat.services import maps
 from tests.campaigns.pages import form_values, tags
 from tests.cast import FIGHTER, PASSWORD, Fight, account, client_for, picture_file
@@ -124,6 +124,16 @@ def valid_writes(cast, webhook):
         "{c}/journal/{page}/marker/": {"target": "Plan", "x": "10", "y": "20"},
         "{c}/journal/{page}/reveal/": {"tell": "everyone"},
         "{c}/journal/{page}/show/": {},
+        "{c}/clocks/new/": {"name": "Thaw", "size": 6},
+        "{c}/clocks/{clock}/": {"name": "Thaw", "size": 8, "every": 2},
+        "{c}/clocks/{clock}/fill/": {},
+        "{c}/clocks/{clock}/archive/": {},
+        "{c}/characters/{zee}/scheme/": after(
+            lambda: schemes.end(gm, zee.schemes.get().key), text="Bribe the guard"
+        ),
+        "{c}/schemes/{scheme}/accept/": {"arg-skill": "sneak", "arg-progress": "8"},
+        "{c}/schemes/{scheme}/decline/": {"note": "Too soon."},
+        "{c}/schemes/{scheme}/end/": {},
         "{c}/sessions/plan/": {},
         "{c}/sessions/start/": after(end_session),
         "{c}/sessions/1/end/": {},

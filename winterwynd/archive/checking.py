@@ -14,6 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from campaigns.files import pictures, texts
 from campaigns.journal.versions import Version
+from campaigns.models import Clock
+from campaigns.services.clocks import Setup
+from campaigns.services.commands import clean_text
 from campaigns.services.feed import Events
 from campaigns.services.scenes import HANDOUT_PIXELS
 from characters import sheets
@@ -22,6 +25,7 @@ from combat import boards, states, tiles, uvtt
 from rules import editions, storage
 from rules import fight as fights
 from rules.catalogue import MAX_WIDTH, Refers
+from rules.clocks import MOST_DAYS, SIZES
 from rules.engine import Actor, Play, State
 from rules.engine.state import SIDES
 from rules.games import GAMES
@@ -199,6 +203,21 @@ class _Checker:
                 data = {**row["sheet"]["data"], "proficiencies": row["held"]}
                 sheet = sheets.checked(self.game, {**row["sheet"], "data": data})
             self.actors[row["key"]] = Actor(row["name"], sheet, foe=row["kind"] == "foe")
+
+    def clock_changes(self, row: Row) -> None:
+        if row["was"] is not None:
+            # An undo puts this back on the clock.
+            was = storage.load(Setup, row["was"])
+            fits = was.size in SIZES and 0 <= was.every <= MOST_DAYS and 0 <= was.since < 2**31
+            _require(fits, "its clock had no sensible size or pace.")
+            clean_text(was.name, "its clock’s name", Clock.LONGEST_NAME)
+
+    def schemes(self, row: Row) -> None:
+        _require(
+            self.people[row["character"]]["kind"] == "player", "it is no player’s character’s."
+        )
+        actions = {each.key for each in self.game.sheet_actions if not each.gm_only}
+        _require(row["state"] != "accepted" or row["action"] in actions, "its test is unknown.")
 
     def called_tests(self, row: Row) -> None:
         _require(row["command"] in self.told, "its call is not in the feed.")

@@ -138,7 +138,16 @@ TABLES = (
     Table("claims", characters.XPClaim, "character__campaign"),
     Table("proficiencies", characters.Proficiency, "character__campaign"),
     Table("sheet_changes", characters.SheetChange, "character__campaign", added={"version": 2}),
-    Table("called_tests", characters.CalledTest, "character__campaign"),
+    Table("clocks", campaigns.Clock, since=2),
+    Table("clock_changes", campaigns.ClockChange, "clock__campaign", since=2),
+    Table("schemes", characters.Scheme, "character__campaign", since=2),
+    Table("scheme_changes", characters.SchemeChange, "scheme__character__campaign", since=2),
+    Table(
+        "called_tests",
+        characters.CalledTest,
+        "character__campaign",
+        added={"on_success": 2, "on_failure": 2, "scheme": 2},
+    ),
     Table("geometries", combat.Geometry, order=("key",), added={"base": 2, "runs": 2}),
     Table("maps", combat.BattleMap, added={"place": 2}),
     # No clock runs in an imported campaign until its GM resumes it.

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from campaigns.models import FeedEntry, Membership, Scene, User
+from campaigns.models import FeedEntry, Membership, Page, Scene, User
 from campaigns.rulebook import game_of
-from campaigns.services import campaigns, feed, members, scenes
+from campaigns.services import campaigns, clocks, feed, members, scenes
 from campaigns.services.commands import Post
 from characters.models import Character
-from characters.services import actions, lifecycle, profile, xp
+from characters.services import actions, lifecycle, profile, schemes, xp
 from combat.models import Encounter
 from combat.services import encounters, preparing
 from rules.dice import Dice, SeededDice, TableDice
@@ -75,6 +75,15 @@ class Stage:
         call = character.called_tests.filter(answer=None, action=action).first()
         key = call.key if call else ""
         actions.act(self.player(name), character, action, args, call=key, dice=_dice(faces))
+
+    def start_clock(
+        self, name: str, size: int, page: Page, *, every: int = 0, shown: bool = True
+    ) -> None:
+        clocks.save(self.gm, "", clocks.Setup(name, size, shown, page.key, every))
+
+    def scheme(self, name: str, goal: str, **terms: str) -> None:
+        proposed = schemes.propose(self.player(name), self.character(name), goal)
+        schemes.accept(self.gm, proposed.key, terms)
 
     def prepare(self, name: str, board: Board | None) -> None:
         self.encounter = preparing.create(self.gm, name, board)

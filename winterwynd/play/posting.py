@@ -178,7 +178,7 @@ def _roll(
 
 def _call_for(character: Character, scene: Scene, args: Mapping[str, str]) -> CalledTest | None:
     """The test called for in this scene that agrees with all that was typed."""
-    calls = open_calls().filter(character=character, command__feed_entry__scene=scene)
+    calls = open_calls().filter(character=character, command__feed_entry__scene=scene, scheme=None)
     return next((each for each in calls if {**each.args, **args} == {**args, **each.args}), None)
 
 

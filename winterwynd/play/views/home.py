@@ -3,14 +3,14 @@ from collections.abc import Iterator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import access, feed
+from campaigns import access, clocks, feed
 from campaigns.journal import reading
-from campaigns.models import Membership
+from campaigns.models import Membership, Notice
 from campaigns.services import bookmarks
 from campaigns.web import links, replies
 from characters import access as character_access
-from characters import ledger, panels
-from characters.models import Character
+from characters import ledger, panels, schemes
+from characters.models import Character, Scheme
 from combat.viewing.banners import banners
 from rules.games import GAMES
 from rules.words import count
@@ -41,7 +41,7 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
         "cards": playing,
         "needs_character": not member.is_gm
         and not any(card.mine and card.alive for card in playing),
-        "waiting": [*_sheets_waiting(member), *_alarms(member)],
+        "waiting": [*_sheets_waiting(member), *_schemes_waiting(member), *_alarms(member)],
         "invites": links.invites(request, member)[:1] if alone or not cards else [],
         "feed": feed.cached(member, scene, read_to=bookmarks.catch_up(member, scene)),
         "scene": scene,
@@ -49,6 +49,8 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
         "scenes": overview.scenes(member),
         "learned": reading.newly_learned(member),
         "quests": overview.open_quests(member),
+        "clocks": clocks.cards(member),
+        "schemes": schemes.current(member),
         "nudges": panels.nudges(member),
         "claims": panels.claims(member),
         "stash": stash,
@@ -68,14 +70,23 @@ def _waiting(member: Membership) -> Iterator[tuple[str, str]]:
     for nudge in panels.nudges(member):
         yield nudge.text, nudge.url
     yield from _sheets_waiting(member)
+    yield from _schemes_waiting(member)
     yield from _alarms(member)
     for scene in access.scenes_with_news(member).filter(has_news=True, concluded=False)[:5]:
         yield f"New posts in {scene}", scene.get_absolute_url()
 
 
 def _alarms(member: Membership) -> Iterator[tuple[str, str]]:
-    for notice in access.waiting_notices(member).filter(kind__in=["stopped", "deadline"]):
+    kinds = [Notice.Kind.STOPPED, Notice.Kind.DEADLINE, Notice.Kind.CLOCK]
+    for notice in access.waiting_notices(member).filter(kind__in=kinds):
         yield notice.text, notice.path
+
+
+def _schemes_waiting(member: Membership) -> Iterator[tuple[str, str]]:
+    if member.is_gm:
+        proposed = character_access.schemes(member).filter(state=Scheme.State.PROPOSED)
+        for scheme in proposed.select_related("character"):
+            yield f"{scheme.character} proposes a scheme", scheme.get_absolute_url()
 
 
 def _sheets_waiting(member: Membership) -> Iterator[tuple[str, str]]:
