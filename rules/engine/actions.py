@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from rules.engine.ask import Ask, Input
 from rules.engine.state import AnyState
-from rules.events import Call, Event
+from rules.events import Call, Event, Verdict
 from rules.grid import Square
 
 P = TypeVar("P")
@@ -199,6 +199,7 @@ class Outcome:
     calls: tuple[Call, ...] = ()
     follows: str = ""
     again: Mapping[str, str] | None = None
+    verdicts: tuple[Verdict, ...] = ()
 
     @property
     def rolled(self) -> bool:

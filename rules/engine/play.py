@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from rules.dice import Dice, ScriptedDice
 from rules.engine.state import Combatant, Fight, S, Spot, State, T
-from rules.events import Call, Event
+from rules.events import Call, Event, Verdict
 from rules.frozen import changed
 from rules.grid import Ground, Square
 from rules.refusal import Refusal
@@ -41,6 +41,7 @@ class Play(Generic[B, S, T]):
         self.events: list[Event] = []
         self.public_events: list[Event] = []
         self.calls: list[Call] = []
+        self.verdicts: list[Verdict] = []
         self._ground: tuple[object, Ground] | None = None
 
     def fork(self) -> "Play[B, S, T]":

@@ -66,6 +66,7 @@ def resolve(
         tuple(play.calls),
         plan.follows,
         plan.again,
+        verdicts=tuple(play.verdicts),
     )
 
 

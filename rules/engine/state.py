@@ -177,6 +177,8 @@ class State(Generic[S, T]):
     hour: int = 8
     spare_keys: tuple[str, ...] = field(default=(), compare=False)
     """Used before those of the stem, whose numbers would tell of a foe's hidden fellows."""
+    clocks: Mapping[str, str] = field(default_factory=dict)
+    """Names by key, of those that the GM can tie to a called test. Never in a player's state."""
 
     def is_seen(self, combatant: Combatant[T]) -> bool:
         """Whether players know of a combatant."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rules.display import Modifier, Sum, Tone
 from rules.engine import Ask, Chance, Option
-from rules.events import Award, Reason, Roll
+from rules.events import Award, Reason, Roll, Verdict
 from rules.frozen import changed
 from rules.wolves import numbers
 from rules.wolves.book import Rulebook
@@ -187,6 +187,7 @@ def attempt(
         reasons=(*test.reasons(label), *extra),
         awards=earned(play, test, result, f"{test.difficulty.label} {label} test", at_once),
     )
+    play.verdicts.append(Verdict.of(test.actor, result.success, result.critical))
     spend_ruling(play, test.actor)
     return result
 

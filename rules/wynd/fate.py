@@ -63,6 +63,10 @@ def reroll(view: Play, ask: Ask) -> Plan:
     check = sheet.rerolls["last"]
     if not set(telling.about(check)) <= view.state.actors.keys():
         raise Refusal("Someone in that check is no longer here.")
+    if check.audience != "table" and view.state.board is not None:
+        raise Refusal(
+            "That check was private, and the map’s log is not. Reroll it from your sheet."
+        )
     if check.door and view.state.board is None:
         raise Refusal("That was at a door. Reroll it from the map’s page.")
     if check.door and check.door not in (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.display import Modifier, Sum
-from rules.events import Dealt, Reason, Roll
+from rules.events import Dealt, Reason, Roll, Verdict
 from rules.fight import moving
 from rules.words import signed
 from rules.wynd import harm, numbers, ranges, telling
@@ -122,6 +122,7 @@ def _judge(play: Play, check: Check, shots: Shots) -> None:
         _land(play, check, shots)
         return
     _tell(play, check, telling.headline(play, check, shots[0].means if shots else ""))
+    play.verdicts.append(Verdict.of(check.side.actor, check.succeeded))
     if check.succeeded and check.purpose == "stabilise":
         harm.become(play, check.subject, harm.stabilised(play.sheet(check.subject)))
     elif check.succeeded and check.purpose == "heal":

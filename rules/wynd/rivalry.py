@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rules.display import Tone
-from rules.events import Reason, Roll
+from rules.events import Reason, Roll, Verdict
 from rules.words import listed
 from rules.wynd import die, resolving, telling
 from rules.wynd.rolls import Check, Choice, Side
@@ -72,6 +72,7 @@ def _settled(play: Play, check: Check, sides: list[Side]) -> Check:
             sides[number] = resolving.rolled(play, side, check)
     check = replace(check, side=sides[0], rival=sides[1], others=tuple(sides[2:]), offered_to=())
     _tell(play, check)
+    play.verdicts.append(Verdict.of(check.side.actor, check.succeeded))
     return check
 
 

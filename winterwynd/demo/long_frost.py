@@ -51,6 +51,7 @@ def play(gm: User, players: Sequence[User]) -> None:
     world = World(stage.gm, "long_frost")
     people.give_sheet(stage.gm, world.pages["Captain Orlov"], "bandit_captain")
     world.start_session()
+    stage.start_clock("The city’s coal runs out", 8, world.pages["Varrow"], every=1)
     _travel(stage)
     _ferry(stage)
     _learn(stage, world)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules import engine
 from rules.display import Modifier, Sum
 from rules.engine import Ask, Chance, Option, calls
-from rules.events import Reason
+from rules.events import Reason, Verdict
 from rules.refusal import Refusal
 from rules.wolves import exertion, harm, numbers, trials
 from rules.wolves.stance import Action, Plan, Play
@@ -107,6 +107,7 @@ def _contest(play: Play, first: Trial, second: Trial, at_once: bool) -> None:
     labels = names[0], names[1][:1].upper() + names[1][1:]
     winner, skill = sides[result.winner], first.target.parts[0].label
     won = result.rounds[-1][result.winner]
+    play.verdicts.append(Verdict.of(first.actor, result.winner == 0, won.critical))
     why = f"Opposed {winner.target.parts[0].label} test"
     play.tell(
         f"{names[0]} {'loses to' if result.winner else 'beats'} {names[1]} at {skill}.",
@@ -145,7 +146,7 @@ def call(view: Play, ask: Ask) -> Plan:
         label = f"{label} against a skill of {level}"
     if kind == "opposed":
         args, label = args | {"difficulty": "normal", "rival_shift": "0"}, f"opposed {label}"
-    return calls.plan_call(ask, keys, label, args)
+    return calls.plan_call(ask, keys, label, args, view.state.clocks)
 
 
 def rest(view: Play, ask: Ask) -> Plan:

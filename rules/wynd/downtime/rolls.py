@@ -35,7 +35,7 @@ def call(view: Play, ask: Ask) -> Plan:
         terms = {"rival": first}
     # The inputs of a call are named as those of the roll that answers it.
     terms |= {each.name: each.value for each in ask.inputs if each.name != "who"}
-    return calls.plan_call(ask, keys, label, terms)
+    return calls.plan_call(ask, keys, label, terms, view.state.clocks)
 
 
 def stabilise(view: Play, ask: Ask) -> Plan:
