@@ -230,3 +230,13 @@ def test_a_reroll_made_on_a_map_counts_too(wynd):
     assert filled(*tied) == [1, 0]
     visit.undo()
     assert filled(*tied) == [0, 1]
+
+
+def test_a_check_among_three_counts_as_a_success_only_if_it_is_won(wynd):
+    tied = clock(wynd), clock(wynd)
+    rivals = {"kind": "opposed", "level": "-10", "rival_2": "other", "level_2": "15"}
+    call(wynd, *tied, **rivals, difficulty="", dl="")
+    roll(wynd, "1 1 1")
+    assert filled(*tied) == [0, 1]
+    reroll(wynd, "6 6 6 5")
+    assert filled(*tied) == [1, 0]
