@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import uuid
@@ -6,12 +7,14 @@ from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+from django.db import connection
 
 from campaigns.live import broadcast
-from tests import mocks
+from tests import migrated, mocks
 from tests.cast import Cast
 from tests.server import Server
 from winterwynd.server import rates
+from winterwynd.server.environment import DATABASE
 
 # These count as marked `both_databases`, and so does every test that really commits.
 ON_BOTH_DATABASES = (
@@ -23,6 +26,15 @@ ON_BOTH_DATABASES = (
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="a skipped test is a failed one")
+
+
+def pytest_configure():
+    # At Python's own threshold, an eighth of the tests' time went on looking for garbage.
+    gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,6 +54,21 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skips are forbidden. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def migrated_database(pytestconfig):
+    return migrated.database(pytestconfig.cache.mkdir("migrated"))
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(request, django_db_keepdb, django_db_modify_db_settings):
+    """On SQLite, Django finds its test database made already."""
+    if connection.vendor != "sqlite":
+        return django_db_keepdb
+    ready = request.getfixturevalue("migrated_database")
+    shutil.copyfile(ready, connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(autouse=True)
@@ -94,16 +121,17 @@ def database_url():
         yield ""
         return
     name = f"served_{uuid.uuid4().hex}"
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
         yield urlsplit(url)._replace(path=name).geturl()
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")
-def empty_data(tmp_path_factory):
+def empty_data(migrated_database, tmp_path_factory):
     """A data folder to copy, as a first start leaves it: migrated, with its static files."""
     folder = tmp_path_factory.mktemp("empty")
+    shutil.copyfile(migrated_database, folder / DATABASE)
     Server(folder, [], {}).start().stop()
     return folder
 

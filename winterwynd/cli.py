@@ -1,6 +1,7 @@
 """The `winterwynd` command. It chooses the data folder first, since Django's settings need it."""
 
 import argparse
+import gc
 import os
 import secrets
 import sqlite3
@@ -91,6 +92,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    # Starting makes many objects and little garbage. Looking for it took a third of the time.
+    gc.set_threshold(50_000)
     options = parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
         # A Windows console's code page lacks most of the letters that a name can have.
@@ -135,3 +138,4 @@ def set_up_django(options: argparse.Namespace) -> None:
     if options.command not in _READERS:
         disks.require_room(environment.data_folder())
     django.setup()
+    gc.freeze()

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,9 +13,12 @@ from tests.server import Server
 expect.set_options(timeout=15_000)
 
 NO_BROWSER = (
-    "No Chromium was found. To get one: `apt-get install chromium`, "
+    "No Chromium was found. To get one: `apt-get install chromium-headless-shell`, "
     "`.venv/bin/playwright install chromium`, or name yours in CHROMIUM."
 )
+
+# The first is Chromium without its windows, which takes a quarter less work.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 UNWANTED_FEATURES = [
     # Work for each window and each page, which no page can see.
@@ -32,7 +36,7 @@ UNWANTED_FEATURES = [
 @pytest.fixture(scope="package")
 def chromium():
     with sync_playwright() as playwright:
-        names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+        names = [os.environ.get("CHROMIUM", BROWSERS[0]), *BROWSERS]
         paths = [*filter(None, map(shutil.which, names)), playwright.chromium.executable_path]
         if not Path(paths[0]).exists():
             pytest.skip(NO_BROWSER)
@@ -52,7 +56,7 @@ def visitor(chromium):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def open_page(url, *, phone=False, **options):
+    def open_page(url=None, *, phone=False, **options):
         size = {"width": 360, "height": 740} if phone else {"width": 1440, "height": 900}
         contexts.append(
             chromium.new_context(viewport=size, has_touch=phone, is_mobile=phone, **options)
@@ -61,7 +65,8 @@ def visitor(chromium):
         contexts[-1].on("console", note)
         contexts[-1].set_default_timeout(15_000)
         page = contexts[-1].new_page()
-        page.goto(url)
+        if url:
+            page.goto(url)
         return page
 
     yield open_page
@@ -100,8 +105,10 @@ def seat(demo, visitor):
     """A demo account's browser, on a page of one of the demo's campaigns."""
 
     def sit(name, path="encounter/", campaign="The Long Frost", **options):
-        page = visitor(demo.demo_links[name], **options)
-        page.table = demo.url + page.get_by_role("link", name=campaign).get_attribute("href")
+        page = visitor(**options)
+        # This shares the browser's cookies, and spares it drawing a page on the way.
+        home = page.request.get(demo.demo_links[name]).text()
+        page.table = demo.url + re.search(rf'href="(/c/\w+/)">{campaign}', home)[1]
         page.goto(page.table + path)
         return page
 

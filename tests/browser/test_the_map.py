@@ -21,27 +21,17 @@ from tests.browser.playing import (
     turn_is,
 )
 from tests.browser.test_looks import faults
+from tests.server import run
 
 
 @pytest.fixture
-def gm(seat):
-    """In a fight of its own on an empty grid: Ace, Zee and Brann near B2, and two foes."""
-    gm = seat("Keeper")
-    do(gm, "end")
-    gm.goto(f"{gm.table}encounters/new/")
-    gm.fill("#id_name", "Ambush")
-    gm.get_by_label("An empty grid").check()
-    press(gm, "Prepare it")
+def gm(demo, seat):
+    code = "from tests.browser import ambush; ambush.start()"
+    result = run("manage", "--data", demo.data, "shell", "-v0", "-c", code)
+    assert result.returncode == 0, result.stderr
+    gm = seat("Keeper", result.stdout.strip().split("/", 3)[3])
     live(gm)
-    click_square(gm, "B2")
-    expect(gm.locator(".token")).to_have_count(3)
-    for foe, square in (("wolf", "J4"), ("duellist", "K6")):
-        do(gm, "add_foes", foe=foe, square=square)
-    look_at(gm, "Zee")
-    do(gm, "place", square="E5")
-    do(gm, "start")
-    while "Zee" not in gm.inner_text("#whose-turn"):
-        do(gm, "skip")
+    expect(gm.locator(".token")).to_have_count(5)
     return gm
 
 

@@ -48,7 +48,6 @@ def test_no_pages_queries_grow(cast, rows, who):  # noqa: F811
     pages = [url for method, url, _ in rows if method != "POST"]
 
     def count(url):
-        visit(client, "GET", url)
         # As just after a command, when nothing is remembered.
         Campaign.objects.update(stamp=new_key())
         with CaptureQueriesContext(connection) as made:
@@ -56,7 +55,9 @@ def test_no_pages_queries_grow(cast, rows, who):  # noqa: F811
         return len(made)
 
     grow(cast, "One")
-    few = {url: count(url) for url in pages}
+    # A first visit may ask for what the process then keeps for good.
+    few = {url: min(count(url), count(url)) for url in pages}
     grow(cast, "Two")
     grow(cast, "Three")
-    assert {url: (n, more) for url, n in few.items() if (more := count(url)) > n} == {}
+    suspects = {url: n for url, n in few.items() if count(url) > n}
+    assert {url: (n, more) for url, n in suspects.items() if (more := count(url)) > n} == {}
