@@ -1,6 +1,7 @@
 """The `winterwynd` command. It chooses the data folder first, since Django's settings need it."""
 
 import argparse
+import atexit
 import gc
 import os
 import secrets
@@ -17,7 +18,7 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
-from django.db import DatabaseError
+from django.db import DatabaseError, connections
 from platformdirs import user_data_path
 
 from rules.games import GAMES
@@ -92,7 +93,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    # Starting makes many objects and little garbage. Looking for it took a third of the time.
+    # Starting makes many objects and little garbage.
     gc.set_threshold(50_000)
     options = parser().parse_args(argv)
     if isinstance(sys.stdout, TextIOWrapper):
@@ -138,4 +139,7 @@ def set_up_django(options: argparse.Namespace) -> None:
     if options.command not in _READERS:
         disks.require_room(environment.data_folder())
     django.setup()
+    # What has been imported is not searched for garbage again, even at the exit. So nothing else
+    # would close the database, which is when SQLite empties its log into it.
     gc.freeze()
+    atexit.register(connections.close_all)

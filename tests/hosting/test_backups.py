@@ -102,6 +102,12 @@ def test_export_and_import_on_the_command_line(serve, tmp_path):
     assert "cut short" in one_line(run("import", __file__, "--data", server.data))
 
 
+def test_a_command_leaves_all_that_it_wrote_in_the_databases_own_file(data):
+    archive = Path(__file__).parents[1] / "released/0.1.0/wynd.winterwynd.zip"
+    assert run("import", archive, "--gm", "Zee", "--data", data).returncode == 0
+    assert list(data.glob(f"{DATABASE}*")) == [data / DATABASE]
+
+
 def test_behind_https_the_deployment_check_is_clean(tmp_path):
     arguments = ("manage", "--data", tmp_path, "check", "--deploy", "--fail-level", "WARNING")
     result = run(*arguments, WINTERWYND_URL="https://games.example.org")
