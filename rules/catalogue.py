@@ -26,11 +26,17 @@ class Refers:
     """Marks a field that holds keys: of the `fixed` choices, or of entries of these kinds.
 
     Fixed choices that are entries of the kind `named_by` go by the names that the GM gives them.
+    The field is one key or none, a tuple of keys, or a mapping to bonuses or to `counts`.
     """
 
     def __init__(
-        self, *kinds: str, fixed: Mapping[str, str] | None = None, named_by: str = ""
+        self,
+        *kinds: str,
+        fixed: Mapping[str, str] | None = None,
+        named_by: str = "",
+        counts: bool = False,
     ) -> None:
+        self.counts = counts
         self.kinds = kinds
         self.fixed = fixed or {}
         self.named_by = named_by
@@ -77,6 +83,10 @@ class Entry(Data):
         """What the entry does, in a line."""
         return ""
 
+    def facts_in(self, catalogue: "Catalogue", names: Names) -> str:
+        """The same, with what it takes from other entries, such as its effect."""
+        return self.facts(names)
+
 
 Size = Annotated[
     int, Field(ge=1, le=MAX_WIDTH, description="How many squares wide it is (M9)."), Later()
@@ -119,6 +129,8 @@ class Kind:
     can_remove: bool = True
     """Whether the game's own entries can go, and not only those that a GM added."""
     gm_only: bool = False
+    on_edit: str = ""
+    """What an edit does to sheets, if they do not keep their own copies."""
 
 
 Catalogue = Mapping[str, Mapping[str, Entry]]
@@ -152,9 +164,15 @@ def read_editions(package: str) -> Editions:
 
 def _read_shelves(package: str) -> dict[str, Any]:
     data: dict[str, Any] = {}
-    for name in ("characters.toml", "goods.toml", "foes.toml"):
-        data |= read_data(package, name)
+    for name in ("characters.toml", "goods.toml", "foes.toml", "effects.toml"):
+        if files(package).joinpath("data", name).is_file():
+            data |= read_data(package, name)
     return data
+
+
+def with_every_shelf(catalogue: Catalogue, kinds: Iterable[Kind]) -> Catalogue:
+    """A catalogue that was made for an earlier release lacks the newer shelves."""
+    return {**{kind.key: {} for kind in kinds}, **catalogue}
 
 
 def references(entry: Entry) -> Iterator[tuple[Refers, str]]:
@@ -162,7 +180,9 @@ def references(entry: Entry) -> Iterator[tuple[Refers, str]]:
     for name, info in type(entry).model_fields.items():
         for refers in info.metadata:
             if isinstance(refers, Refers):
-                yield from ((refers, target) for target in getattr(entry, name))
+                held = getattr(entry, name)
+                keys = [held] if isinstance(held, str) else held
+                yield from ((refers, key) for key in keys if key)
 
 
 def names_in(catalogue: Catalogue) -> Names:

@@ -1,6 +1,6 @@
 """A game's rules in words, with the campaign's own numbers filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -64,14 +64,27 @@ def as_markdown(name: str, manual: Manual) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def load_manual(package: str, options: TableOptions, tables: Mapping[str, list[Table]]) -> Manual:
-    """A game's `manual.toml` and the grid's. `{option}` in a passage stands for its value."""
+def load_manual(
+    package: str,
+    options: TableOptions,
+    tables: Mapping[str, list[Table]],
+    shared: Iterable[str] = (),
+) -> Manual:
+    """A game's `manual.toml`, those of the `shared` packages that it uses, and the grid's.
+
+    `{option}` in a passage stands for its value. A game adds its own passages to a shared rule
+    under `[additions]`, by the rule's label.
+    """
     data = read_data(package, "manual.toml")
+    additions = data.pop("additions", {})
+    for other in shared:
+        data["chapters"] += read_data(other, "manual.toml")["chapters"]
     data["chapters"] += read_data("rules.grid", "manual.toml")["chapters"]
     values = {name: _in_words(options, name) for name in type(options).model_fields}
     for chapter in data["chapters"]:
         for rule in chapter["rules"]:
             rule["tables"] = tables.get(rule["label"], ())
+            rule["passages"] += additions.get(rule["label"], [])
             for passage in rule["passages"]:
                 passage["text"] = " ".join(passage["text"].split()).format_map(values)
     return TypeAdapter(Manual).validate_python(data)

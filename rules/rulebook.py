@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.catalogue import Catalogue, TableOptions
+from rules.catalogue import Catalogue, Entry, TableOptions
 from rules.gear.stock import E, Stock
 
 __all__ = ["Book", "E"]
@@ -12,3 +12,6 @@ __all__ = ["Book", "E"]
 class Book(Stock):
     options: TableOptions
     catalogue: Catalogue
+
+    def facts(self, entry: Entry) -> str:
+        return entry.facts_in(self.catalogue, self._names)

@@ -196,6 +196,14 @@ class GameSystem(Protocol[B, S, T]):
     def after_edit(self, play: Play[B, S, T], key: str, before: S) -> None:
         """Bring a sheet that the GM has changed within its bounds, and tell what follows."""
 
+    def wasted(self, sheet: S, damage: int) -> S:
+        """After a condition's damage (E1). Only a game with a shelf of "conditions" is asked."""
+        return sheet
+
+    def is_helpless(self, sheet: S) -> bool:
+        """Whether conditions take every action of a turn away."""
+        return False
+
     def prompts(self, sheet: S) -> Sequence[Prompt]:
         return ()
 

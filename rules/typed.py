@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import dropwhile
 
 from rules.dice import Dice, pick
 from rules.engine import Input, Offer
@@ -27,6 +28,7 @@ _ALIASES = {
     "attack": ("shoot", "hit", "strike"),
     "closer": ("move closer",),
     "farther": ("move farther", "move away"),
+    "use": ("throw", "drink"),
     "door": ("open", "close"),
     "end_turn": ("pass", "wait", "end the turn"),
 }
@@ -72,14 +74,17 @@ def bind(
     args: dict[str, str] = {}
     rest, offer = words_of(text), offer_for({})
     while rest and not offer.reason:
-        unfilled = [each for each in offer.inputs if each.name not in args]
-        meanings = (m for each in unfilled for m in _meanings(each, rest))
-        fitting = [m for m in meanings if m[0] and m[0] == rest[: len(m[0])]]
-        if free := next((each for each in unfilled if each.kind == "text"), None):
-            fitting = [] if args else [(rest, free.name, text)]
+        unfilled = [each for each in offer.inputs if each.name not in args or each.kind == "many"]
+        fitting = _fitting(unfilled, rest)
+        free = next((each for each in unfilled if each.kind == "text"), None)
+        if free and free is offer.inputs[0]:
+            fitting = [(rest, free.name, text)]
+        elif free and not (fitting or _fitting(unfilled, _past_fillers(rest))):
+            fitting = [(rest, free.name, _as_typed(text, rest))]
         if fitting:
             said, name, value = max(fitting, key=lambda meaning: len(meaning[0]))
-            args[name], rest = value, rest[len(said) :]
+            is_one_more = name in args
+            args[name], rest = f"{args[name]},{value}" if is_one_more else value, rest[len(said) :]
             offer = offer_for(args)
         elif rest[0].isdecimal() and (other := _with_other(unfilled)):
             args[other] = "other"
@@ -130,16 +135,32 @@ def loose_dice(text: str, dice: Dice, who: str) -> Event | None:
     return Event(f"{who} rolls {formula}{why}: {total}.", names=(who,), rolls=(roll,))
 
 
+def _fitting(questions: Iterable[Input], rest: Words) -> list[Meaning]:
+    meanings = (meaning for each in questions for meaning in _meanings(each, rest))
+    return [each for each in meanings if each[0] and each[0] == rest[: len(each[0])]]
+
+
+def _past_fillers(rest: Words) -> Words:
+    return tuple(dropwhile(_FILLERS.__contains__, rest))
+
+
+def _as_typed(text: str, rest: Words) -> str:
+    """The end of a text that holds these words, less an "at" or "on" that leads up to them."""
+    parts, rest = text.split(), rest[1:] if rest[0] in ("at", "on") and rest[1:] else rest
+    ends = (" ".join(parts[start:]) for start in range(len(parts)))
+    return next((end for end in ends if words_of(end) == rest), " ".join(rest))
+
+
 def _meanings(question: Input, rest: Words) -> Iterator[Meaning]:
     name, own = question.name, {words_of(question.name), words_of(question.label)}
-    if question.kind == "choice":
+    if question.options:
         for option in question.options:
             # Namesakes differ only by what follows in brackets, before any place.
             whole = (option.label, option.label.rpartition(" (")[0])
             ways = {*whole, option.label.partition(" (")[0], _plain(option.label), option.key}
             for words in {words_of(way) for way in ways if way}:
                 yield from ((said + words, name, option.key) for said in ((), *own))
-    elif question.kind == "flag":
+    if question.kind == "flag":
         yield from ((said, name, "yes") for said in own)
     elif question.kind == "number":
         for said in (*own, ()):

@@ -10,20 +10,27 @@ from rules.words import signed, suggestion
 _NUMBER = r"[-+−–]?\s?[0-9]{1,3}"
 
 
-def write_amounts(amounts: Mapping[str, int], names: Mapping[str, str]) -> str:
-    return ", ".join(sorted(f"{_name(key, names)} {signed(n)}" for key, n in amounts.items()))
+def write_amounts(
+    amounts: Mapping[str, int], names: Mapping[str, str], *, counts: bool = False
+) -> str:
+    """Bonuses have a sign, and `counts` of things have none."""
+    parts = (f"{_name(key, names)} {n if counts else signed(n)}" for key, n in amounts.items())
+    return ", ".join(sorted(parts))
 
 
 def write_keys(keys: Iterable[str], names: Mapping[str, str]) -> str:
     return ", ".join(_name(key, names) for key in keys)
 
 
-def read_amounts(text: str, names: Mapping[str, str]) -> dict[str, int]:
+def read_amounts(text: str, names: Mapping[str, str], *, counts: bool = False) -> dict[str, int]:
+    """A name without a number is a bonus of 0, or one of a thing that is counted."""
     amounts = {}
+    if counts:
+        text = re.sub(r"(?i)(?<=[0-9])\s*[x×](?=\s)|(?<=\s)[x×](?=\s*[0-9])", " ", text)
     for key, numbers in _parts(text, names, numbered=True):
         if key in amounts or len(numbers) > 1:
             raise Refusal(f"Give {names[key]} one number.")
-        amounts[key] = int(re.sub("[−–]", "-", "".join("".join(numbers).split())) or 0)
+        amounts[key] = int(re.sub("[−–]", "-", "".join("".join(numbers).split())) or int(counts))
     return amounts
 
 

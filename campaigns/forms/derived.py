@@ -12,22 +12,23 @@ from campaigns.forms import amounts, pickers
 from rules.catalogue import Catalogue, Labels, Later, Refers
 from rules.icons import ICONS
 from rules.refusal import Refusal
-from rules.words import signed
 
 
 class AmountsField(forms.CharField):
     """Numbers by name, typed as a GM would write them: "Sneak +1, Tumble −1"."""
 
-    def __init__(self, names: Mapping[str, str], **options: Any) -> None:
+    def __init__(self, names: Mapping[str, str], *, counts: bool = False, **options: Any) -> None:
         super().__init__(max_length=1000, **options)
-        self.names = names
+        self.names, self.counts = names, counts
 
     def prepare_value(self, value: Any) -> Any:
-        return amounts.write_amounts(value, self.names) if isinstance(value, Mapping) else value
+        if isinstance(value, Mapping):
+            return amounts.write_amounts(value, self.names, counts=self.counts)
+        return value
 
     def clean(self, value: Any) -> dict[str, int]:
         try:
-            return amounts.read_amounts(super().clean(value), self.names)
+            return amounts.read_amounts(super().clean(value), self.names, counts=self.counts)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
 
@@ -44,9 +45,13 @@ def fields_for(
 
 def keep_unsent(form: forms.BaseForm, model: type[BaseModel]) -> None:
     """A form that was sent without a later field leaves it as it is."""
-    for name, info in model.model_fields.items():
-        if form.is_bound and name in form.fields and name not in form.data and mark(info, Later):
-            form.fields[name].disabled = True
+    later = [n for n, info in model.model_fields.items() if n in form.fields and mark(info, Later)]
+    is_old = not any(name in form.data for name in later)
+    for name in later if form.is_bound else ():
+        # An empty tick box is never sent, so only the rest of the form can tell.
+        field = form.fields[name]
+        if is_old or field.widget.value_omitted_from_data(form.data, form.files, name):
+            field.disabled = True
 
 
 def label(name: str, info: FieldInfo) -> str:
@@ -91,11 +96,14 @@ def _field(name: str, info: FieldInfo, catalogue: Catalogue) -> forms.Field:
             return forms.MultipleChoiceField(
                 choices=names, widget=widget, required=required, **common
             )
-        example = " Such as: " + ", ".join(
-            f"{n} {signed(a)}" for n, a in zip(names.values(), (1, -1), strict=False)
+        if info.annotation is str:
+            none = "Choose one" if required else "None"
+            return forms.ChoiceField(choices={"": none, **names}, required=required, **common)
+        example = dict(zip(names, (2, 1) if refers.counts else (1, -1), strict=False))
+        common["help_text"] += (
+            f" Such as: {amounts.write_amounts(example, names, counts=refers.counts)}"
         )
-        common["help_text"] += example
-        return AmountsField(names, required=required, **common)
+        return AmountsField(names, counts=refers.counts, required=required, **common)
     if info.annotation is bool:
         return forms.BooleanField(required=False, **common)
     if info.annotation is int:

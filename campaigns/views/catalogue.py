@@ -14,24 +14,22 @@ from campaigns.services import catalogue, entry_merging
 from campaigns.services.commands import AlreadyDone, Question
 from campaigns.web import faces, replies
 from campaigns.web.editing import Editing
-from rules.catalogue import names_in
 
 
 def shelf(request: HttpRequest, campaign: str, kind: str) -> HttpResponse:
     member = access.member(request, campaign)
-    chosen, everything = access.kind(member, kind), game_of(member.campaign).catalogue
-    names = names_in(everything)
+    chosen, game = access.kind(member, kind), game_of(member.campaign)
     portraits = faces.of_bestiary(member) if kind == "foes" else {}
     entries = [
-        (key, entry, entry.facts(names), portraits.get(key))
-        for key, entry in everything[kind].items()
+        (key, entry, game.book.facts(entry), portraits.get(key))
+        for key, entry in game.catalogue[kind].items()
         if member.is_gm or not entry.gm_only
     ]
     context = {
         "kinds": kinds_for(member),
         "kind": chosen,
         "entries": entries,
-        "has_spreadsheets": chosen in spreadsheets.kinds(game_of(member.campaign)),
+        "has_spreadsheets": chosen in spreadsheets.kinds(game),
     }
     return replies.page(request, member, "campaigns/catalogue.html", context)
 

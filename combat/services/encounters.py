@@ -66,6 +66,8 @@ def act(
 def _refuse_to_retell(write: Write, actor: Character | None, outcome: Outcome) -> None:
     """A step is told in its fight's scene, which what it answers may not have been."""
     origin = outcomes.origin(actor, outcome)
+    if origin and origin.audience == "private":
+        raise Refusal(f"That was said in private. Answer it on {actor}’s sheet.")
     if origin and origin.scene != write.scene and origin.scene.cast_only:
         raise Refusal(f"That was said in “{origin.scene}”. Answer it on {actor}’s sheet.")
 

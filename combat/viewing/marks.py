@@ -1,6 +1,7 @@
 """What one viewer alone sees of each token: its range, its distance, and what a click does."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from campaigns.web import replies
 from combat.viewing.panel import Panel
@@ -33,13 +34,18 @@ def mark(viewer: Viewer, token: Token, panel: Panel, look: str) -> Mark:
         aimed = None
     is_friend = bool(actor) and play.combatant(actor).side == token.side
     enemy = bool(actor) and not is_friend and not token.down
-    in_range = enemy and aimed is not None and key in aimed.targets
-    aid = _aid(panel, key) if is_friend and token.down else None
+    helps = offer is not None and aimed is offer and offer.purpose == "help"
+    in_range = (is_friend if helps else enemy) and aimed is not None and key in aimed.targets
+    aid = _aid(panel, key) if is_friend and token.down and not in_range else None
     # A player who clicks a foe out of range is told why; for the GM that picks the foe out.
-    chosen = aid or (aimed if in_range or (enemy and not viewer.is_gm) else None)
+    chosen = aid or (aimed if in_range or (enemy and not (viewer.is_gm or helps)) else None)
     look_query = click_query = replies.query(look="" if key == look else key)
     if chosen:
         args = {chosen.target_name: key} if chosen.target_name else {}
+        if chosen is offer and offer.target:
+            # What the target follows from, such as a spell, stays as it was chosen.
+            before = takewhile(lambda each: each is not offer.target, offer.inputs)
+            args = {**{each.name: each.value for each in before}, **args}
         click_query = replies.query(chosen.key, args, look=look if viewer.is_gm else "")
     return Mark(
         token=token,
@@ -69,7 +75,11 @@ def _is_movable(viewer: Viewer, panel: Panel, key: str) -> bool:
 def _aid(panel: Panel, key: str) -> Offer | None:
     """The first action, other than an attack, that can be aimed at this fallen friend."""
     for offer in (*panel.group("more"), *panel.group("main")):
-        options = offer.target.options if offer.target and offer.role != "attack" else ()
+        options = (
+            offer.target.options
+            if offer.target and offer.role != "attack" and offer.purpose != "harm"
+            else ()
+        )
         if any(option.key == key and not option.reason for option in options):
             return offer
     return None

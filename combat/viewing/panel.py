@@ -7,7 +7,7 @@ from campaigns.web import replies
 from combat import drawing
 from combat.viewing.viewer import Viewer
 from rules import fight as fights
-from rules.display import Track
+from rules.display import Link, Track
 from rules.engine import Intent, Offer, Outcome
 from rules.fight import automatic, targeting
 
@@ -52,6 +52,8 @@ class Panel:
     """For the GM: what simple tactics would make of a foe's turn."""
     anyway: str = ""
     """With no enemy in reach, the query that opens the attack against someone else."""
+    asked: list[tuple[str, str]] = field(default_factory=list)
+    """For the GM: the words and the query of each question that a combatant's sheet holds."""
 
     def group(self, name: str) -> list[Offer]:
         return [offer for offer in self.offers if offer.group == name]
@@ -142,6 +144,15 @@ class Panel:
     def picked(self) -> str:
         return drawing.marked(self.offer)
 
+    @property
+    def area(self) -> str:
+        return drawing.squares_path(self.offer.area) if self.offer else ""
+
+    @property
+    def links(self) -> list[Link]:
+        """Such as saved spells, each of which opens its action ready to roll."""
+        return [link for offer in self.offers for link in offer.links]
+
 
 def panel(viewer: Viewer, choice: Choice, look: str) -> Panel:
     play, fight = viewer.play, viewer.state.fight
@@ -162,14 +173,18 @@ def panel(viewer: Viewer, choice: Choice, look: str) -> Panel:
         usual = _usual(viewer, offers, has_moves, looking=bool(look))
         offer = _opened(viewer, actor, usual.key, {}) if usual else None
     anyway = ""
-    why = targeting.out_of_reach(offer) if offer else ""
+    why = (
+        targeting.out_of_reach(offer)
+        if offer and offer.target is next(iter(offer.inputs), None)
+        else ""
+    )
     target = offer.target if offer and why else None
     if offer and target and (target.error or target.value != choice.args.get(target.name)):
         # A friend is attacked only on purpose.
         friend = next(option.key for option in target.options if not option.reason)
         anyway = replies.query(offer.key, {target.name: friend}, look=look)
         offer = offer.refused(why, choice.args if target.error else None)
-    on_map = offer if offer and _takes_a_square(offer) else None
+    on_map = offer if offer and (_takes_a_square(offer) or _is_aimed(offer)) else None
     walks = offer is None or (offer.group in _OF_A_TURN and offer.needs_actor)
     if on_map is None and has_moves and walks:
         walk = next((o for o in offers if o.group == "main" and _takes_a_square(o)), None)
@@ -193,7 +208,21 @@ def panel(viewer: Viewer, choice: Choice, look: str) -> Panel:
         choice if has_moves and fight.paused and offer is None else None,
         _suggestion(viewer, actor) if has_moves else "",
         anyway,
+        _asked(viewer) if viewer.is_gm and fight.is_open else [],
     )
+
+
+def _asked(viewer: Viewer) -> list[tuple[str, str]]:
+    play = viewer.play
+    return [
+        (
+            f"{play.name(key)} {prompt.text}",
+            replies.query(prompt.link.action, prompt.link.args, look=key),
+        )
+        for key in play.fight.keys
+        for prompt in viewer.game.prompts(play.sheet(key))
+        if prompt.for_gm
+    ]
 
 
 def _suggestion(viewer: Viewer, actor: str) -> str:
@@ -216,7 +245,8 @@ def _actor(viewer: Viewer, look: str) -> str:
 def _opened(viewer: Viewer, actor: str, key: str, args: Mapping[str, str]) -> Offer:
     offer = fights.offer(viewer.game, viewer.state, Intent(key, actor, args, viewer.is_gm))
     # The rules fall back to a target who can be reached, which must not happen unnoticed.
-    if target := offer.target:
+    # Where the target follows from an earlier choice, such as a spell, the form stays open.
+    if (target := offer.target) and target is offer.inputs[0]:
         for option in target.options:
             if option.reason and option.key == args.get(target.name):
                 return offer.refused(option.reason, args)
@@ -250,7 +280,11 @@ def _is_for_several(offer: Offer) -> bool:
 
 
 def _takes_a_square(offer: Offer) -> bool:
-    return any(each.kind == "square" and each.required for each in offer.inputs)
+    return any(each.kind == "square" and each.required and not each.role for each in offer.inputs)
+
+
+def _is_aimed(offer: Offer) -> bool:
+    return any(each.role == "aim" for each in offer.inputs)
 
 
 def query_after(action: str, outcome: Outcome) -> str:

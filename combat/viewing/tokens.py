@@ -5,6 +5,7 @@ from typing import Any
 
 from campaigns.web.faces import Face
 from combat.viewing.viewer import Viewer
+from rules.conditions import bearing
 from rules.display import Summary
 from rules.engine import Combatant
 from rules.engine.state import spot_name
@@ -115,6 +116,7 @@ def _words(viewer: Viewer, combatant: Combatant[Any]) -> str:
         return ""
     words = [combatant.out, viewer.summary(combatant.key).state]
     words += [*viewer.game.readiness(viewer.play, combatant.key).words, *combatant.conditions]
+    words += bearing.labels(viewer.play.sheet(combatant.key))
     if combatant.dormant and viewer.play.is_fighting(combatant):
         words.append("dormant")
     if combatant.surprised:
@@ -143,6 +145,7 @@ def _badges(viewer: Viewer, combatant: Combatant[Any]) -> tuple[str, ...]:
     if _is_only_there(viewer, combatant):
         return ()
     stances = viewer.game.readiness(play, combatant.key).words
+    borne = [each.condition for each in bearing.borne(play.sheet(combatant.key)).values()]
     marks = {
         "eye-off": combatant.hidden,
         "skull": not viewer.game.is_alive(play.sheet(combatant.key)),
@@ -150,7 +153,9 @@ def _badges(viewer: Viewer, combatant: Combatant[Any]) -> tuple[str, ...]:
         "flag": combatant.out,
         "moon": combatant.dormant,
         "zap": combatant.surprised,
-        "sparkles": combatant.conditions,
+        "flame": any(each.damage for each in borne),
+        "link": any(each.rooted for each in borne),
+        "sparkles": combatant.conditions or any(not (c.damage or c.rooted) for c in borne),
         **{_STANCE_BADGES.get(words.split()[0], "timer"): True for words in stances},
     }
     badges = tuple(name for name, applies in marks.items() if applies)

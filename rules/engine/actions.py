@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Generic, Literal, TypeVar
 
+from rules.display import Link
 from rules.engine.ask import Ask, Input
 from rules.engine.state import AnyState
 from rules.events import Call, Event, Verdict
@@ -29,6 +30,9 @@ Who = Literal["character", "gm_on_character", "gm"]
 Role = Literal["", "attack", "end_turn"]
 """What a page must know of an action: a click on an enemy opens the attack, and the end of the
 turn has a button of its own."""
+
+Purpose = Literal["", "help", "harm"]
+"""Of an action that can be either, as a spell can: whether a click should aim it at friends."""
 
 # For an action that does not say who may use it.
 _USUAL_USERS: Mapping[Group, Who] = {"override": "gm_on_character", "table": "gm", "map": "gm"}
@@ -58,6 +62,16 @@ class Wish:
 class Chance:
     label: str
     value: Fraction
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What may come of an action for one of several people, such as those caught in a burst."""
+
+    key: str
+    text: str
+    odds: tuple[Chance, ...] = ()
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,6 +110,12 @@ class Plan(Generic[P]):
     """Never open before it is clicked, however urgent, since it gives something up."""
     abandons: bool = False
     """It gives up an action under way, so a stray click must not be enough to do it."""
+    area: Callable[[], Iterable[Square]] = tuple
+    """The squares that it will cover (M10)."""
+    prospects: Callable[[], Iterable[Prospect]] = tuple
+    links: tuple[Link, ...] = ()
+    """Ways to open it with its inputs chosen, such as saved spells."""
+    purpose: Purpose = ""
 
 
 @dataclass(frozen=True)
@@ -156,6 +176,10 @@ class Offer:
     """The answers given to an offer that is refused. Its form keeps them, or it would come back
     aimed at something else."""
     abandons: bool = False
+    area: frozenset[Square] = frozenset()
+    prospects: tuple[Prospect, ...] = ()
+    links: tuple[Link, ...] = ()
+    purpose: Purpose = ""
 
     @property
     def args(self) -> dict[str, str]:
@@ -168,7 +192,8 @@ class Offer:
     @property
     def aimed_at(self) -> tuple[str, ...]:
         """The combatants who are chosen as the inputs stand."""
-        return tuple(each.value for each in self.inputs if each.role == "target")
+        named = (each.value for each in self.inputs if each.role == "target")
+        return (*named, *(each.key for each in self.prospects))
 
     @property
     def stroke(self) -> Input | None:

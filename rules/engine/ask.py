@@ -11,8 +11,9 @@ from rules.refusal import Refusal
 
 V = TypeVar("V")
 
-InputRole = Literal["", "target"]
-"""A target's options are the keys of combatants, so a page can fill it with a click on a token."""
+InputRole = Literal["", "target", "aim"]
+"""A target's options are the keys of combatants, so a page can fill it with a click on a token.
+An aim is the square of an area, which a page shows before anything is done."""
 # Games written for version 0.1 give no roles, and mark their targets by these names.
 _ROLES_BY_NAME: Mapping[str, InputRole] = {"target": "target", "target_2": "target"}
 
@@ -147,10 +148,11 @@ class Ask:
         default: Iterable[str] = (),
     ) -> dict[str, V]:
         options = tuple(options)
-        given = set(filter(None, self.args[name].split(",") if name in self.args else default))
+        sent = self.args.get(name, self.earlier.get(name))
+        given = set(filter(None, default if sent is None else sent.split(",")))
         chosen = {option.key: option.value for option in options if option.key in given}
         self.inputs.append(Input(name, label, "many", ",".join(chosen), options, help=help))
-        if self.strict and given - chosen.keys():
+        if self.strict and name in self.args and given - chosen.keys():
             self.reject(f"{label}: that is not one of the choices.")
         return chosen
 
@@ -200,6 +202,16 @@ class Ask:
     ) -> Square | None:
         """A square of the board; None if it is not given yet, or is wrong."""
         question = Input(name, label, "square", self._typed(name), required=required)
+        found = self._places(question, lambda text: (Square.parse(text),))
+        return found[0] if found and self._fits(board, found[0], found[0] in board) else None
+
+    def aim(
+        self, name: str, label: str, board: Board, at: Iterable[Option[Square]]
+    ) -> Square | None:
+        """The square of an area. It starts on the first of `at`, which have names to type."""
+        options = tuple(at)
+        typed = self._typed(name) or (options[0].key if options else "")
+        question = Input(name, label, "square", typed, options, required=True, role="aim")
         found = self._places(question, lambda text: (Square.parse(text),))
         return found[0] if found and self._fits(board, found[0], found[0] in board) else None
 

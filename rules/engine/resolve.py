@@ -115,7 +115,7 @@ def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool
     except Refusal as refusal:
         return replace(bare, reason=str(refusal), target_name=ask.target_name, held=args)
     if ask.stands_in:
-        plan = Plan(plan.run, targets=plan.targets, urgent=plan.urgent)
+        plan = Plan(plan.run, targets=plan.targets, urgent=plan.urgent, links=plan.links)
     return replace(
         bare,
         rule=plan.rule or action.rule,
@@ -134,6 +134,10 @@ def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool
         on_request=plan.on_request,
         abandons=plan.abandons,
         target_name=ask.target_name,
+        area=frozenset(plan.area() if full else ()),
+        prospects=tuple(plan.prospects()) if full else (),
+        links=plan.links,
+        purpose=plan.purpose,
     )
 
 

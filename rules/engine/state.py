@@ -61,6 +61,7 @@ class Combatant(Generic[T]):
     """The player to whom the GM has handed this foe."""
     out: Literal["", "surrendered", "fled", "yielded"] = ""
     conditions: tuple[str, ...] = ()
+    """Labels that belong to this encounter. Conditions with a time are on the sheet."""
     step: int | None = None
     """Where they stand in a fight on a line."""
     dropped: Mapping[str, Spot] = field(default_factory=dict)
@@ -77,6 +78,8 @@ class Combatant(Generic[T]):
     """The name of a person in this encounter, once the GM has chosen it or players have seen it."""
     met: bool = False
     """Whether players have seen this person here."""
+    counting: tuple[str, ...] = ()
+    """The conditions on their sheet with which this turn began, until it is counted (E1)."""
 
     @property
     def squares(self) -> tuple[Square, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from rules.conditions import bearing
 from rules.engine import Action, AnyPlay, Ask, Combatant, Option, Plan
 from rules.engine.actions import AnyAction
 from rules.events import Reason
@@ -52,6 +53,7 @@ def plan_move(
     then: Callable[[Any, Path], None] = lambda play, path: None,
 ) -> Plan[AnyPlay]:
     """`then` is given the part of the way that was gone."""
+    bearing.require_mobile(view)
     path = _move(view, costs).ask_path(ask, "There is nowhere to go.")
 
     def run(play: AnyPlay) -> None:
@@ -75,6 +77,8 @@ def plan_door(view: AnyPlay, ask: Ask, costs: Costs) -> Plan[AnyPlay]:
     name, path = moving.door_name(door), _way_to(view, door, costs)
     if path is None:
         ask.reject(f"There is no way to the {name}.")
+    elif path and (rooted := bearing.why_rooted(view, view.actor)):
+        ask.reject(rooted)
     elif door.state == "locked" and not path:
         ask.reject(f"The {name} is locked.")
 

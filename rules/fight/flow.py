@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rules.conditions import bearing, timing
 from rules.engine import Action, AnyPlay, Ask, Plan
 from rules.engine.actions import AnyAction
 from rules.engine.state import SIDES
@@ -33,6 +34,9 @@ def end(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     settle_up = (lambda play: None) if view.fight.contest else view.game.plan_end(view, ask)
 
     def run(play: AnyPlay) -> None:
+        turns.close(play)
+        for key in play.fight.keys:
+            timing.end_fight(play, key)
         spoils.record(play)
         settle_up(play)
         for key in play.fight.keys:
@@ -79,6 +83,7 @@ def play_round(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     def run(play: AnyPlay) -> None:
         turns.next_turn(play)
         while turns.waiting(play) and not turns.can_go_on(play, play.fight.turn):
+            turns.close(play)
             turns.next_turn(play)
 
     return Plan(run, note="Nobody can act, but time passes for the fallen.")
@@ -110,6 +115,7 @@ def surrender(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 def flee(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     turns.require_turn(view)
+    bearing.require_mobile(view)
     board, squares = view.state.board, view.combatant(view.actor).squares
     if board and squares and not any(map(board.is_edge, squares)):
         raise Refusal("Reach the edge of the map first.")

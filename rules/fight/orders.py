@@ -127,5 +127,8 @@ def _is_gms(state: AnyState, actor: str) -> bool:
 def _require_standing_target(game: AnyGame, state: AnyState, intent: Intent, offer: Offer) -> None:
     """The rules allow a blow at the fallen, but whoever wrote the order meant a foe who stood."""
     target = state.fight.by_key.get(intent.args.get(offer.target_name, ""))
-    if target and not Play(game, state).is_fighting(target):
+    is_help = (
+        target and offer.role != "attack" and target.side == state.fight.by_key[intent.actor].side
+    )
+    if target and not is_help and not Play(game, state).is_fighting(target):
         raise Refusal(f"{state.actors[target.key].name} is out of the fight.")

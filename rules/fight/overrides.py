@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from rules.conditions import giving
 from rules.engine import Action, AnyPlay, Ask, Combatant, Plan
 from rules.engine.actions import AnyAction
 from rules.engine.state import SIDES, spot_name
 from rules.fight import line, moving, naming
-from rules.refusal import Refusal
 
-MAX_CONDITIONS = 10
+MAX_CONDITIONS = giving.MOST_LABELS
+add_condition, remove_condition = giving.add, giving.remove
 
 
 def _change(view: AnyPlay, headline: str, told: str, **changes: Any) -> Plan[AnyPlay]:
@@ -101,23 +102,6 @@ def hand_over(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     return _change(view, headline, told, controller=player, open=True, hidden=False)
 
 
-def add_condition(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    now = view.combatant(view.actor).conditions
-    if len(now) >= MAX_CONDITIONS:
-        raise Refusal(f"A combatant has at most {MAX_CONDITIONS} conditions.")
-    hint = "Such as “on fire”. Everyone sees it; what it does is up to you."
-    text = ask.text("condition", "Condition", required=True, limit=40, help=hint)
-    conditions = tuple(dict.fromkeys((*now, text)))
-    return _change(view, "Give @ a condition", f"@ is now {text}.", conditions=conditions)
-
-
-def remove_condition(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    now = view.combatant(view.actor).conditions
-    text = ask.key("condition", "Condition", {each: each for each in now})
-    conditions = tuple(each for each in now if each != text)
-    return _change(view, "End a condition of @", f"@ is no longer {text}.", conditions=conditions)
-
-
 def _when(test: Callable[[Combatant[Any]], object]) -> Callable[[AnyPlay], bool]:
     return lambda play: play.actor in play.fight.keys and bool(test(play.combatant(play.actor)))
 
@@ -132,14 +116,7 @@ def _unseen(play: AnyPlay) -> bool:
 
 ACTIONS: list[AnyAction] = [
     Action("place", "Move anywhere", place, "override", "", _has_places),
-    Action("add_condition", "Add a condition", add_condition, "override"),
-    Action(
-        "remove_condition",
-        "End a condition",
-        remove_condition,
-        "override",
-        applies=_when(lambda c: c.conditions),
-    ),
+    *giving.ACTIONS,
     Action("open", "Open numbers", open_numbers, "override", "", _when_foe(lambda c: not c.open)),
     Action(
         "close",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from rules.conditions import timing
 from rules.engine import Action, Actor, AnyPlay, Ask, Combatant, Option, Plan
 from rules.engine.actions import AnyAction
 from rules.engine.state import SIDES, spot_name
@@ -181,13 +182,14 @@ def remove(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     key = view.combatant(view.actor).key
 
     def run(play: AnyPlay) -> None:
+        if play.fight.turn == key:
+            turns.close(play)
+        if play.fight.running:
+            timing.end_fight(play, key)
         play.tell(f"The GM takes {play.name(key)} out of the fight.", key)
         handling.gather(play, key)
         # They stay in `acted`, so that coming back this round gives no second turn.
-        play.change_fight(
-            combatants=tuple(each for each in play.fight.combatants if each.key != key),
-            turn="" if play.fight.turn == key else play.fight.turn,
-        )
+        play.change_fight(combatants=tuple(c for c in play.fight.combatants if c.key != key))
 
     return Plan(run, headline=f"Remove {view.name(key)} from the fight", button="Remove")
 

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
-from rules.engine import AnyPlay, AnyState
+from rules.conditions import timing
+from rules.engine import AnyPlay, AnyState, Combatant
 from rules.events import Reason
 from rules.refusal import Refusal
+from rules.system import optional
 from rules.words import listed
 
 
@@ -59,13 +62,25 @@ def sides_left(play: AnyPlay) -> set[str]:
 def settle(play: AnyPlay) -> None:
     """Pass the turn on until it rests with someone who can use it, or nobody can."""
     while play.fight.running and not (can_go_on(play, play.fight.turn) or play.game.pending(play)):
-        if play.fight.turn in play.fight.keys:
-            play.game.end_turn(play, play.fight.turn)
-        play.change_fight(turn="")
-        # With nobody standing, rounds would pass for ever; the GM plays them one by one.
-        if not any(map(play.is_awake, play.fight.combatants)):
+        close(play)
+        # With nobody able to act, rounds would pass for ever; the GM plays them one by one.
+        if not any(_is_able(play, each) for each in play.fight.combatants):
             return
         next_turn(play)
+
+
+def close(play: AnyPlay) -> None:
+    """End the turn that is on, if any. Every way for a turn to end comes through here."""
+    key = play.fight.turn
+    if key in play.fight.keys:
+        play.game.end_turn(play, key)
+        timing.end_turn(play, key)
+    play.change_fight(turn="")
+
+
+def _is_able(play: AnyPlay, combatant: Combatant[Any]) -> bool:
+    is_helpless = optional(play.game, "is_helpless")
+    return play.is_awake(combatant) and not is_helpless(play.sheet(combatant.key))
 
 
 def next_turn(play: AnyPlay) -> None:
@@ -76,6 +91,7 @@ def next_turn(play: AnyPlay) -> None:
     key = waiting(play)[0]
     play.change_fight(turn=key, acted=(*play.fight.acted, key))
     play.game.begin_turn(play, key)
+    timing.begin_turn(play, key)
     combatant = play.combatant(key)
     if combatant.surprised:
         play.change_combatant(key, surprised=False)

@@ -10,17 +10,20 @@ from pydantic import Field
 from rules.catalogue import (
     House,
     Labels,
+    Later,
     TableOptions,
     house_number,
 )
 from rules.rulebook import Book
 from rules.wolves import entries
 from rules.wolves.entries import CHARACTERISTICS
+from rules.wolves.formulae import Formula, Spirit
 from rules.wolves.sheet import Item
 from rules.wolves.tests import Difficulty, challenge_difficulty
 
 DIFFICULTIES = Labels({each: each.label for each in Difficulty})
 Steps = Annotated[int, House(), Field(ge=0, le=3, description="Steps of difficulty.")]
+LaterNumber = Annotated[int, House(), Later()]
 HouseDifficulty = Annotated[Difficulty, House(), DIFFICULTIES]
 
 
@@ -66,6 +69,11 @@ class Options(TableOptions):
         1, 8, 2, "Weeks that a wound lasts", "Times 1d6."
     )
     daily_healing: Annotated[int, House()] = house_number(0, 10, 1, "Damage healed in a day")
+    first_formulae: LaterNumber = house_number(1, 6, 2, "Formulae that a new mage knows")
+    formula_xp: LaterNumber = house_number(1, 100, 10, "XP for a further formula")
+    favoured_bonus: LaterNumber = house_number(0, 6, 2, "Invoking the favoured spirit adds")
+    working_hours: LaterNumber = house_number(1, 24, 8, "Hours of work on a project in a day")
+    copying_hours: LaterNumber = house_number(1, 100, 2, "Hours to copy a blueprint")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +105,18 @@ class Rulebook(Book):
     @property
     def foes(self) -> Mapping[str, entries.Foe]:
         return cast("Mapping[str, entries.Foe]", self.catalogue["foes"])
+
+    @property
+    def conditions(self) -> Mapping[str, entries.Condition]:
+        return cast("Mapping[str, entries.Condition]", self.catalogue["conditions"])
+
+    @property
+    def spirits(self) -> Mapping[str, Spirit]:
+        return cast("Mapping[str, Spirit]", self.catalogue["spirits"])
+
+    @property
+    def formulae(self) -> Mapping[str, Formula]:
+        return cast("Mapping[str, Formula]", self.catalogue["formulae"])
 
     @cached_property
     def places(self) -> tuple[entries.InjuryPlace, ...]:

@@ -15,9 +15,12 @@ from rules.wolves.entries import (
     MELEE_SKILLS,
     Ammunition,
     Armour,
+    Gear,
     Proficiency,
     Weapon,
 )
+from rules.wolves.formulae import INVOCATION
+from rules.wolves.magic import learning, spells
 from rules.wolves.sheet import Sheet
 from rules.words import count
 
@@ -54,9 +57,14 @@ def create(book: Rulebook, ask: Ask) -> Draft[Sheet]:
     )
     proficiencies = ask.many("proficiencies", "Proficiencies", _proficiency_options(book))
     sheet = Sheet(points, background, traits, proficiencies, money=options.starting_money)
+    magic = []
+    if spells.is_mage(sheet):
+        sheet, step = learning.ask_first_steps(book, ask, sheet)
+        magic.append(step)
     sheet = numbers.refreshed(book, outfitting.ask_equipment(book, ask, sheet))
 
     left, free = POINTS - sum(points.values()), options.free_proficiencies
+    mage = book.proficiencies.get(INVOCATION)
     negative = sum(trait.negative for trait in traits.values())
     # A GM may have emptied the catalogue of one sort, and then none can be taken.
     sizes = (2, 4) if len({trait.negative for trait in book.traits.values()}) == 2 else (0,)
@@ -82,11 +90,13 @@ def create(book: Rulebook, ask: Ask) -> Draft[Sheet]:
             ),
             Step(
                 "Proficiencies",
-                "These come free. A weapon used without its proficiency is harder to hit with.",
+                "These come free. A weapon used without its proficiency is harder to hit with."
+                + (f" {mage.name} makes you a mage." if mage else ""),
                 ("proficiencies",),
                 f"{len(proficiencies)} of {free}",
                 tuple(_proficiency_problems(book, sheet)),
             ),
+            *magic,
             outfitting.equipment_step(book, sheet, _advice(sheet)),
         ),
     )
@@ -119,6 +129,8 @@ def _advice(sheet: Sheet) -> Iterator[str]:
     for thing in (item.thing for item in sheet.items.values()):
         if isinstance(thing, Weapon) and not sheet.is_trained_in(thing.weapon_class):
             yield f"You are not proficient with the {thing.name}."
+    if spells.is_mage(sheet) and not spells.has_focus(sheet):
+        yield "To cast a spell you need a focus, from Gear, and a free hand to hold it."
 
 
 def foe_sheet(book: Rulebook, key: str) -> Sheet:
@@ -127,6 +139,8 @@ def foe_sheet(book: Rulebook, key: str) -> Sheet:
         {key: getattr(foe, key) for key in CHARACTERISTICS},
         proficiencies={key: book.proficiencies[key] for key in foe.proficiencies},
         ranks={skill: ranks for skill, ranks in foe.ranks.items() if ranks},
+        spirit=foe.spirit,
+        formulae={key: book.formulae[key] for key in foe.formulae},
     )
     things = (book.goods[key] for key in foe.gear)
     return numbers.refreshed(book, outfitting.equipped(book, sheet, things))
@@ -153,6 +167,7 @@ def random_choices(book: Rulebook, dice: Dice) -> dict[str, str]:
         **{key: str(value) for key, value in points.items()},
         "traits": ",".join(traits) if len(traits) == 2 else "",
         "proficiencies": ",".join(proficiencies),
+        **(learning.random_choices(book, dice) if spells.is_mage(sheet) else {}),
         "goods": ",".join(_random_goods(book, dice, sheet)),
     }
 
@@ -190,6 +205,8 @@ def _random_goods(book: Rulebook, dice: Dice, sheet: Sheet) -> list[str]:
     def aptitude(thing: Goods) -> int:
         if not isinstance(thing, Weapon) or not sheet.is_trained_in(thing.weapon_class):
             return 0
+        if spells.is_mage(sheet) and thing.hands == 2:
+            return 0
         if thing.price > shopper.money or not (thing.mechanism or thing.damage >= 3):
             return 0
         skills = [key for key in thing.skills if thing.mechanism or key in MELEE_SKILLS]
@@ -197,6 +214,8 @@ def _random_goods(book: Rulebook, dice: Dice, sheet: Sheet) -> list[str]:
             (numbers.level(book, sheet, k).total + thing.skills[k] for k in skills), default=0
         )
 
+    if spells.is_mage(sheet):
+        shopper.buy(lambda thing: isinstance(thing, Gear) and thing.focus)
     best = max((aptitude(thing) for thing in book.goods.values() if thing.price), default=0)
     weapon = shopper.buy(lambda thing: aptitude(thing) >= max(best - 1, 1))
     if isinstance(weapon, Weapon) and weapon.mechanism:

@@ -5,11 +5,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.catalogue import Clash, Entry, Kind, Labels, Names, Refers, Size
-from rules.gear.things import Goods, Hands, Supply, Tool
+from rules.catalogue import Clash, Entry, Kind, Labels, Later, Names, Refers, Size
+from rules.conditions import bearing
+from rules.effects import entries as effects
+from rules.gear.things import Goods, Hands, Supply
 from rules.icons import FOE, Icon
+from rules.wolves.formulae import SPIRITS_OWN, Formula, Spirit
 from rules.wolves.tests import Difficulty
-from rules.words import count, listed, signed
+from rules.words import a, count, listed, signed
+from rules.workshop import blueprints
 
 CHARACTERISTICS = {
     "strength": "Strength",
@@ -48,7 +52,6 @@ QUALITIES = {
 REMINDERS = {
     "fragile": "Fragile: the GM may rule that it breaks.",
     "strong_grip": "Strong-grip: its wielder cannot be disarmed.",
-    "template": "Template: it covers an area, and the GM decides who else is caught.",
 }
 RELOADS = {"bow": 1, "crossbow": 2, "advanced": 3, "firearm": 4}
 MELEE_SKILLS = ("strike", "finesse")
@@ -123,7 +126,7 @@ class Proficiency(Feature):
         return ", ".join(filter(None, [super().facts(names), *lifted]))
 
 
-class Weapon(Tool):
+class Weapon(effects.Striking):
     kind: Literal["weapon"] = "weapon"
     weapon_class: Annotated[
         Literal["simple", "martial", "exotic", "firearm", "natural"], Labels(CLASSES)
@@ -223,19 +226,24 @@ class Armour(Goods):
         return ", ".join([f"Armor Value {self.value.label}", *_bonus_facts(self.bonuses, names)])
 
 
-class Gear(Tool):
+class Gear(effects.Usable):
     kind: Literal["gear"] = "gear"
     bonuses: Bonuses = Field(
         default={}, description="While it is in hand or, if it needs none, worn."
     )
+    focus: Annotated[bool, Later()] = Field(
+        default=False, title="A focus", description="A mage can cast with it in hand."
+    )
 
     @property
     def stacks(self) -> bool:
-        return not self.hands and not self.bonuses
+        return not (self.hands or self.bonuses or self.focus)
 
     def facts(self, names: Names) -> str:
-        held = [f"in {count(self.hands, 'hand')}"] if self.hands and self.bonuses else []
-        return ", ".join(_bonus_facts(self.bonuses, names) + held)
+        facts = (["A focus for spells"] if self.focus else []) + _bonus_facts(self.bonuses, names)
+        return ", ".join(
+            [*facts, f"in {count(self.hands, 'hand')}"] if self.hands and facts else facts
+        )
 
 
 class Aid(Goods):
@@ -246,8 +254,66 @@ class Aid(Goods):
         return ", ".join(_bonus_facts(self.bonuses, names))
 
 
-Thing = Annotated[Weapon | Ammunition | Armour | Gear | Aid, Field(discriminator="kind")]
-GOODS = ("weapons", "ammunition", "armour", "gear", "aids")
+_PRODUCTS = ("weapons", "ammunition", "armour", "gear", "aids")
+_DIFFICULTIES = {each: each.label for each in Difficulty}
+
+
+class Blueprint(blueprints.Blueprint):
+    product: Annotated[str, Refers(*_PRODUCTS)] = Field(min_length=1)
+    difficulty: Annotated[Difficulty, Labels(_DIFFICULTIES)] = Difficulty.NORMAL
+
+    def test(self, names: Names) -> str:
+        return f"{self.difficulty.label} {_name(self.skill, names)}"
+
+
+Thing = Annotated[
+    Weapon | Ammunition | Armour | Gear | Aid | Blueprint, Field(discriminator="kind")
+]
+GOODS = (*_PRODUCTS, "blueprints")
+
+
+class Condition(bearing.Condition):
+    bonuses: Bonuses = Field(default={}, description="These may pass the natural limits.")
+    skills_of: Annotated[Mapping[str, Amount], Refers(fixed=CHARACTERISTICS)] = Field(
+        default={}, title="To every skill of", description="The characteristic itself stays."
+    )
+
+    def amounts(self) -> list[int]:
+        return [*super().amounts(), *self.skills_of.values()]
+
+    def changes(self, names: Names) -> list[str]:
+        spread = [f"{fact} skills" for fact in _bonus_facts(self.skills_of, names)]
+        return _bonus_facts(self.bonuses, names) + spread
+
+
+class Effect(effects.Effect):
+    gives: Annotated[str, Refers("conditions", fixed={SPIRITS_OWN: "The spirit’s condition"})] = (
+        Field(
+            default="",
+            title="Gives the condition",
+            description="With damage, only to those it hurts.",
+        )
+    )
+    power: int = Field(default=8, ge=1, le=30, description="The target of its damage’s wound test.")
+    resisted: Annotated[
+        Literal[0, 1, 2, 3, 4, 5, 6],
+        Labels({0: "It cannot be", **{int(d): d.label for d in Difficulty}}),
+    ] = Field(
+        default=0, title="Resisted", description="Passing this Fortitude test escapes it all."
+    )
+    once_a_day: bool = Field(default=False, title="Once a day for each person")
+
+    @property
+    def damage_in_words(self) -> str:
+        return f"{self.damage} damage at Power {self.power}"
+
+    def does(self, names: Names) -> str:
+        text = super().does({**names, SPIRITS_OWN: "the spirit’s condition"})
+        if self.resisted:
+            text += (
+                f", unless they pass {a(Difficulty(self.resisted).label)} {names['fortitude']} test"
+            )
+        return f"{text}, once a day each" if self.once_a_day else text
 
 
 class InjuryPlace(Entry):
@@ -276,15 +342,25 @@ class Foe(Entry):
     )
     gear: Annotated[tuple[str, ...], Refers(*GOODS)] = ()
     proficiencies: Annotated[tuple[str, ...], Refers("proficiencies")] = ()
+    spirit: Annotated[str, Refers("spirits"), Later()] = Field(
+        default="", title="Favoured spirit", description="A mage also needs Invocation and a focus."
+    )
+    formulae: Annotated[tuple[str, ...], Refers("formulae"), Later()] = ()
     size: Size = 1
     icon: Icon = FOE
 
     def facts(self, names: Names) -> str:
         scores = [f"{name[:3]} {getattr(self, key)}" for key, name in CHARACTERISTICS.items()]
         size = [f"{self.size} × {self.size} squares"] if self.size > 1 else []
-        return ", ".join(scores + size + [_name(key, names) for key in self.gear])
+        return ", ".join(
+            scores + size + [_name(key, names) for key in (*self.gear, *self.formulae)]
+        )
 
 
+_OF_A_FORMULA = (
+    "Mages keep their copy until you bring it up to date from the shelf. A form’s numbers are "
+    "those of its effect, and a change there applies at once."
+)
 KINDS = (
     # The rules refer to their own skills, so those are renamed or moved, never removed.
     Kind("skills", "Skills", "skill", Skill, can_remove=False),
@@ -296,6 +372,11 @@ KINDS = (
     Kind("armour", "Armour", "armour", Armour),
     Kind("gear", "Gear", "gear", Gear),
     Kind("aids", "Aids", "aid", Aid),
+    Kind("blueprints", "Blueprints", "blueprint", Blueprint),
+    Kind("formulae", "Formulae", "formula", Formula, on_edit=_OF_A_FORMULA),
+    Kind("spirits", "Spirits", "spirit", Spirit, on_edit="A change applies at once to every mage."),
+    bearing.kind(Condition),
+    effects.kind(Effect),
     Kind("injuries", "Injury places", "place", InjuryPlace, can_add=False, can_remove=False),
     Kind("foes", "Foes", "foe", Foe, gm_only=True),
 )

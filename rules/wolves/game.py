@@ -1,12 +1,21 @@
 """Winter of Wolves as a `GameSystem`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar
 
-from rules.catalogue import Catalogue, Editions, Kind, TableOptions, read_catalogue, read_editions
+from rules.catalogue import (
+    Catalogue,
+    Editions,
+    Kind,
+    TableOptions,
+    read_catalogue,
+    read_editions,
+    with_every_shelf,
+)
 from rules.dice import Dice
-from rules.display import Advance, Section, Summary
+from rules.display import Advance, Prompt, Section, Summary
 from rules.engine import Ask, Wish
 from rules.events import Roll
 from rules.look import Look
@@ -23,10 +32,12 @@ from rules.wolves import (
     harm,
     icons,
     numbers,
+    questions,
     showing,
 )
 from rules.wolves.book import Options, Rulebook
 from rules.wolves.combat import exploring, tactics, turn
+from rules.wolves.magic import showing as magic
 from rules.wolves.sheet import Sheet
 from rules.wolves.stance import Action, Play, Stance
 
@@ -51,9 +62,8 @@ class WinterOfWolves(GameSystem[Rulebook, Sheet, Stance]):
     stance_type = Stance
 
     def __init__(self, options: Mapping[str, Any] = {}, catalogue: Catalogue | None = None) -> None:
-        self.book = Rulebook(
-            Options.model_validate(options), catalogue or self.starting_catalogue()
-        )
+        shelves = with_every_shelf(catalogue or self.starting_catalogue(), self.kinds)
+        self.book = Rulebook(Options.model_validate(options), shelves)
 
     @classmethod
     @cache
@@ -66,7 +76,12 @@ class WinterOfWolves(GameSystem[Rulebook, Sheet, Stance]):
         return read_editions("rules.wolves")
 
     def manual(self) -> Manual:
-        return load_manual("rules.wolves", self.options, showing.tables(self.book))
+        return load_manual(
+            "rules.wolves",
+            self.options,
+            showing.tables(self.book),
+            ("rules.effects", "rules.workshop"),
+        )
 
     def create(self, ask: Ask) -> Draft[Sheet]:
         return creation.create(self.book, ask)
@@ -82,6 +97,9 @@ class WinterOfWolves(GameSystem[Rulebook, Sheet, Stance]):
 
     def usual_icon(self, sheet: Sheet) -> str:
         return icons.usual(sheet)
+
+    def exported(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, asks={})
 
     def empty_sheet(self) -> Sheet:
         return Sheet(dict.fromkeys(entries.CHARACTERISTICS, 1))
@@ -101,6 +119,15 @@ class WinterOfWolves(GameSystem[Rulebook, Sheet, Stance]):
     def after_edit(self, play: Play, key: str, before: Sheet) -> None:
         play.set_sheet(key, numbers.with_stamina(self.book, play.sheet(key), 0))
         harm.tell_change(play, key, before)
+
+    def wasted(self, sheet: Sheet, damage: int) -> Sheet:
+        return harm.wasted(sheet, damage)
+
+    def is_helpless(self, sheet: Sheet) -> bool:
+        return not turn.actions_a_turn(sheet)
+
+    def prompts(self, sheet: Sheet) -> Sequence[Prompt]:
+        return [*questions.prompts(sheet), *magic.prompts(self.book, sheet)]
 
     def summary(self, sheet: Sheet) -> Summary:
         return showing.summary(self.book, sheet)

@@ -54,6 +54,23 @@ def struck(sheet: Sheet, damage: int, injury: Injury) -> Sheet:
     return injured(replace(sheet, damage=sheet.damage + damage, stable=False), injury)
 
 
+def wasted(sheet: Sheet, damage: int) -> Sheet:
+    """After damage that leaves no injury (E1)."""
+    return (
+        sheet
+        if numbers.is_dead(sheet)
+        else replace(sheet, damage=sheet.damage + damage, stable=False)
+    )
+
+
+def armour_of(play: Play, key: str) -> tuple[Difficulty, Reason]:
+    """The difficulty of a wound test against someone, and where it comes from (H2)."""
+    armour = play.sheet(key).armour
+    value = armour.value if armour else Difficulty.TRIVIAL
+    text = f"{armour.name if armour else 'Bare skin'}: Armor Value {value.label}"
+    return value, Reason(text, "H2", key, f"The Armor Value is {value.label}")
+
+
 def deal_blow(play: Play, key: str, damage: int) -> Blow:
     sheet = play.sheet(key)
     wound = leaves_wound(sheet, damage)

@@ -2,6 +2,7 @@
 
 from rules.icons import PERSON
 from rules.wolves.entries import Weapon
+from rules.wolves.formulae import INVOCATION
 from rules.wolves.sheet import Sheet
 
 _BACKGROUNDS = {
@@ -17,7 +18,9 @@ _BACKGROUNDS = {
 
 
 def usual(sheet: Sheet) -> str:
-    """That of their background or, if the GM made that up, of their dearest weapon."""
+    """A wand, or that of their background or, if the GM made that up, of their dearest weapon."""
+    if INVOCATION in sheet.proficiencies:
+        return "wand-sparkles"
     if known := sheet.background.keys() & _BACKGROUNDS:
         return _BACKGROUNDS[min(known)]
     weapons = (item.thing for item in sheet.items.values() if isinstance(item.thing, Weapon))

@@ -1,8 +1,9 @@
 """The numbers that follow from a sheet, each with its parts (C1, C2, S1, D1, D5, D6)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from rules.conditions import bearing
 from rules.display import Modifier, Sum
 from rules.wolves.book import Rulebook
 from rules.wolves.entries import CHARACTERISTICS, Aid, Armour, Feature, Gear
@@ -22,7 +23,8 @@ def natural(sheet: Sheet, key: str) -> Sum:
 def characteristic(sheet: Sheet, key: str) -> int:
     if key not in sheet.sums:
         aided = sum(aid.bonuses.get(key, 0) for aid in sheet.aids)
-        sheet.sums[key] = natural(sheet, key).total + aided
+        conditions = sum(part.amount for part in bearing.modifiers(sheet, key))
+        sheet.sums[key] = natural(sheet, key).total + aided + conditions
     return int(sheet.sums[key])
 
 
@@ -49,8 +51,17 @@ def _target(book: Rulebook, sheet: Sheet, key: str) -> Sum:
     gear = (thing for thing in sheet.in_use if isinstance(thing, Aid | Armour | Gear))
     return Sum((Modifier(book.name(key), level(book, sheet, key).total, "C2"),)).plus(
         *_bonuses(gear, keys),
+        *_conditions(book, sheet, key),
         *(Modifier(i.name, -i.penalty, "D4") for i in _injuries(sheet) if hampers(book, i, key)),
     )
+
+
+def _conditions(book: Rulebook, sheet: Sheet, key: str) -> Iterator[Modifier]:
+    parent = book.characteristic(key)
+    for condition in (each.condition for each in bearing.borne(sheet).values()):
+        amount = sum(condition.bonuses.get(each, 0) for each in {key, parent})
+        spread = 0 if key == parent else condition.skills_of.get(parent, 0)
+        yield Modifier(condition.name, amount + spread, "E1")
 
 
 def hampers(book: Rulebook, injury: Injury, key: str) -> bool:
@@ -70,7 +81,8 @@ def pace(sheet: Sheet) -> Sum:
 
 def stamina_pool(book: Rulebook, sheet: Sheet) -> int:
     if book not in sheet.sums:
-        aids = _bonuses(sheet.aids, {"stamina", book.characteristic("stamina")})
+        keys = {"stamina", book.characteristic("stamina")}
+        aids = [*_bonuses(sheet.aids, keys), *bearing.modifiers(sheet, *keys)]
         sheet.sums[book] = max(level(book, sheet, "stamina").plus(*aids).total, 0)
     return int(sheet.sums[book])
 

@@ -5,18 +5,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from rules.conditions.bearing import Borne
 from rules.gear import things
 from rules.wolves.entries import (
     Aid,
     Ammunition,
     Armour,
     Background,
+    Condition,
     Feature,
     Proficiency,
     Thing,
     Trait,
     Weapon,
 )
+from rules.wolves.formulae import Formula, Spell
+from rules.workshop.projects import Project
 
 Defence = Literal["best", "block", "tumble"]
 DEFENCES: Mapping[Defence, str] = {
@@ -82,6 +86,18 @@ class Sheet(things.Carrier):
     injuries: Mapping[str, Injury] = field(default_factory=dict)
     exerted: bool = False
     """In this round of posting."""
+    conditions: Mapping[str, Borne[Condition]] = field(default_factory=dict)
+    had_today: tuple[str, ...] = ()
+    """The names of the effects that work once a day, and have."""
+    spirit: str = ""
+    """A mage's favoured one."""
+    formulae: Mapping[str, Formula] = field(default_factory=dict)
+    spells: Mapping[str, Spell] = field(default_factory=dict)
+    asks: Mapping[str, str] = field(default_factory=dict)
+    """What their rolls have left for the GM to say."""
+    projects: Mapping[str, Project[Item]] = field(default_factory=dict)
+    worked: int = 0
+    """Hours on a project, today."""
 
     @cached_property
     def sums(self) -> dict[object, Any]:

@@ -6,16 +6,20 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from rules.conditions import bearing
 from rules.display import Link, Row, Section, Summary, Table, Track
 from rules.gear import showing
 from rules.storage import Change
 from rules.wolves import harm, numbers
 from rules.wolves.book import Rulebook
 from rules.wolves.entries import CHARACTERISTICS
+from rules.wolves.magic import showing as magic
 from rules.wolves.sheet import DEFENCES, Injury, Item, Sheet
 from rules.wolves.tests import Difficulty, success_odds
-from rules.words import percent
+from rules.words import listed, percent
+from rules.workshop import bench, projects
 
+_FIELDS = {"items": "Gear", "asks": "For the GM to say", "worked": "Hours worked today"}
 _ITEM, _INJURY = TypeAdapter(Item), TypeAdapter(Injury)
 
 
@@ -25,7 +29,7 @@ def summary(book: Rulebook, sheet: Sheet) -> Summary:
         Track("Damage", sheet.damage, endurance, "bad"),
         Track("Stamina", numbers.stamina(book, sheet), pool),
     )
-    tags = [_injury(injury) for _, injury in sorted(sheet.injuries.items())]
+    tags = [*bearing.labels(sheet), *(_injury(each) for _, each in sorted(sheet.injuries.items()))]
     if not numbers.stamina(book, sheet):
         tags.append("Exhausted: +1 difficulty")
     skills = ("block", "tumble") if sheet.defence == "best" else (sheet.defence,)
@@ -44,6 +48,8 @@ def sections(book: Rulebook, sheet: Sheet) -> Iterator[Section]:
         skills = [key for key, skill in book.skills.items() if skill.characteristic == parent]
         rows = tuple(_number(book, sheet, key) for key in skills)
         yield Section(name, rows, "numbers", head=_number(book, sheet, parent), pool=parent)
+    yield from bearing.sections(book, sheet)
+    yield from magic.sections(book, sheet)
     yield showing.section(book, sheet)
     defence = Row("Defence", note=DEFENCES[sheet.defence], links=(Link("Change", "defence"),))
     kinds = {
@@ -57,6 +63,7 @@ def sections(book: Rulebook, sheet: Sheet) -> Iterator[Section]:
         for _, feature in sorted(held.items())
     )
     yield Section("Background, traits and proficiencies", (*features, defence))
+    yield bench.section(book, sheet)
 
 
 def _number(book: Rulebook, sheet: Sheet, key: str) -> Row:
@@ -83,13 +90,23 @@ def describe_field(book: Rulebook, path: str, value: Any) -> tuple[str, str]:
             return "Gear", ", ".join(filter(None, [item.label, item.whereabouts]))
         case "injuries" if value:
             return "Injuries", _injury(_INJURY.validate_python(value))
-        case "background" | "traits" | "proficiencies" if value:
+        case "background" | "traits" | "proficiencies" | "formulae" | "spells" if value:
             return field.capitalize(), value["name"]
+        case "conditions":
+            return bearing.describe(value)
+        case "projects":
+            return projects.describe(value)
+        case "spirit":
+            return "Favoured spirit", book.spirits[
+                value
+            ].name if value in book.spirits else value or "none"
+        case "had_today":
+            return "Had today", listed(value or ()) or "nothing"
         case "defence":
             return "Defence", DEFENCES[value]
         case "stable" | "rested" | "exerted":
             return field.capitalize(), "yes" if value else "no"
-    label = {"money": book.money, "items": "Gear"}.get(field, field.capitalize())
+    label = {"money": book.money, **_FIELDS}.get(field, field.capitalize())
     return label, "none" if value is None else str(value)
 
 
@@ -118,7 +135,12 @@ def tables(book: Rulebook) -> dict[str, list[Table]]:
     places = tuple(
         (str(face), p.name, book.facts(p)) for face, p in enumerate(book.places, start=1)
     )
+    spirits = tuple((each.name, book.facts(each)) for each in book.spirits.values())
+    formulae = tuple((each.name, book.facts(each)) for each in book.formulae.values())
     return {
+        "E1": [bearing.table(book)],
+        "Z1": [Table("Spirits", ("Spirit", "What it brings"), spirits)],
+        "Z2": [Table("Formulae", ("Formula", "What it does"), formulae)],
         "C2": [Table("Skills", ("Characteristic", "Skills"), skills)],
         "T1": [Table("The chance to succeed", heads, odds)],
         "D4": [Table("Injury places", ("d6", "Place", "What suffers"), places)],

@@ -1,13 +1,13 @@
 """A test as a character faces it: every modifier labelled, and the XP that it earns (X2)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from rules.display import Modifier, Sum, Tone
 from rules.engine import Ask, Chance, Option
 from rules.events import Award, Reason, Roll, Verdict
 from rules.frozen import changed
-from rules.wolves import numbers
+from rules.wolves import numbers, questions
 from rules.wolves.book import Rulebook
 from rules.wolves.entries import CHARACTERISTICS, PHYSICAL
 from rules.wolves.sheet import Sheet
@@ -171,24 +171,38 @@ def earned(
 
 
 def attempt(
-    play: Play, test: Trial, passed: str, failed: str, *others: str, at_once: bool = False
+    play: Play,
+    test: Trial,
+    passed: str,
+    failed: str,
+    *others: str,
+    at_once: bool = False,
+    reasons: Iterable[Reason] = (),
+    if_critical: Reason | None = None,
+    secret: bool = False,
 ) -> TestResult:
-    """Roll a test, and tell of it in one of two ways."""
+    """Roll a test, and tell of it in one of two ways.
+
+    Unless a rule says what happens `if_critical`, the GM is offered to add an effect. That would
+    show on the sheet, so it is left out of a roll that is `secret` from its player.
+    """
     result = roll_test(test.target.total, test.difficulty, play.dice)
     label = test.target.parts[0].label
     extra = [Reason("It cannot fail, so it is not rolled.", "T3")] if result.automatic else []
     if result.critical:
-        extra.append(Reason("A critical: the GM may add an effect.", "T2"))
+        extra.append(if_critical or Reason("A critical: the GM may add an effect.", "T2"))
     play.tell(
         passed if result.success else failed,
         test.actor,
         *others,
         rolls=(shown(label, result, test.actor),),
-        reasons=(*test.reasons(label), *extra),
+        reasons=(*reasons, *test.reasons(label), *extra),
         awards=earned(play, test, result, f"{test.difficulty.label} {label} test", at_once),
     )
     play.verdicts.append(Verdict.of(test.actor, result.success, result.critical))
     spend_ruling(play, test.actor)
+    if not secret:
+        questions.after_test(play, test.actor, label, critical=result.critical and not if_critical)
     return result
 
 

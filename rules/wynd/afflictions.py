@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rules import engine
+from rules.effects import applying
 from rules.engine import Ask
 from rules.engine.edits import ask_why, edit
 from rules.events import Reason
@@ -97,4 +98,5 @@ ACTIONS: list[Action] = [
         _is("dying", "stable", "knocked out"),
     ),
     engine.Action("pass", "Pass a task", checks.wave_through, "override", "K4"),
+    applying.action(resolving.land),
 ]

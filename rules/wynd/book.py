@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
-from rules.catalogue import House, Labels, TableOptions, house_number
+from rules.catalogue import House, Labels, Later, TableOptions, house_number
 from rules.rulebook import Book
 from rules.wynd import entries
 from rules.wynd.entries import ATTRIBUTES
@@ -40,6 +40,10 @@ class Options(TableOptions):
     skill_bonus: Number = house_number(1, 6, 2, "A trained skill adds")
     advance_hit_points: Number = house_number(1, 10, 3, "Hit points that an advance buys")
     foe_fate: Number = house_number(0, 6, 0, "A foe’s Fate")
+    working_hours: Annotated[Number, Later()] = house_number(
+        1, 24, 8, "Hours of work on a project in a day"
+    )
+    copying_hours: Annotated[Number, Later()] = house_number(1, 100, 2, "Hours to copy a blueprint")
 
 
 @dataclass(frozen=True, eq=False)

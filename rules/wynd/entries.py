@@ -5,10 +5,13 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from rules.catalogue import Clash, Entry, Kind, Labels, Names, Refers, Size
-from rules.gear.things import Goods, Hands, Supply, Tool
+from rules.catalogue import Catalogue, Clash, Entry, Kind, Labels, Names, Refers, Size
+from rules.conditions import bearing
+from rules.effects import entries as effects
+from rules.gear.things import Goods, Hands, Supply
 from rules.icons import FOE, Icon
 from rules.words import listed, signed
+from rules.workshop import blueprints
 
 ATTRIBUTES = {
     "strength": "Strength",
@@ -96,6 +99,11 @@ class Talent(Entry):
     damage: Annotated[Mapping[str, Amount], Refers(fixed=_ATTACK_NAMES)] = Field(
         default={}, title="Extra damage", description="By kind of attack."
     )
+    effect: effects.EffectKey = effects.effect_field("With one, it is used, once a fight.")
+
+    def facts_in(self, catalogue: Catalogue, names: Names) -> str:
+        effect = effects.effect_of(catalogue, self)
+        return effects.joined(self.facts(names), effect and f"once a fight: {effect.facts(names)}")
 
     def facts(self, names: Names) -> str:
         damage = _amounts(self.damage, {key: key for key in ATTACKS}, " damage")
@@ -104,7 +112,7 @@ class Talent(Entry):
         )
 
 
-class Weapon(Tool):
+class Weapon(effects.Striking):
     kind: Literal["weapon"] = "weapon"
     attack: Annotated[Literal["unarmed", "melee", "thrown", "ranged"], Labels(_ATTACK_NAMES)] = (
         "melee"
@@ -184,7 +192,7 @@ class Armour(Goods):
         )
 
 
-class Gear(Tool):
+class Gear(effects.Usable):
     kind: Literal["gear"] = "gear"
     bonuses: Bonuses = Field(default={}, description="To rolls, while it is in hand or worn.")
     medical: bool = Field(default=False, description="It is the equipment that Medicine needs.")
@@ -198,8 +206,42 @@ class Gear(Tool):
         return ", ".join([*facts, "lets a medic heal"] if self.medical else facts)
 
 
-Thing = Annotated[Weapon | Ammunition | Armour | Gear, Field(discriminator="kind")]
-GOODS = ("weapons", "ammunition", "armour", "gear")
+_PRODUCTS = ("weapons", "ammunition", "armour", "gear")
+
+
+class Blueprint(blueprints.Blueprint):
+    product: Annotated[str, Refers(*_PRODUCTS)] = Field(min_length=1)
+    difficulty: int = Field(default=9, ge=1, le=30, title="DL")
+
+    def test(self, names: Names) -> str:
+        return f"{names.get(self.skill, self.skill)} at DL {self.difficulty}"
+
+
+Thing = Annotated[Weapon | Ammunition | Armour | Gear | Blueprint, Field(discriminator="kind")]
+GOODS = (*_PRODUCTS, "blueprints")
+
+
+class Condition(bearing.Condition):
+    bonuses: Bonuses = Field(default={}, description="To rolls.")
+    defense: int = Field(default=0, ge=-12, le=12)
+    actions_lost: int = Field(
+        default=0, ge=0, le=3, description="First the main action, then the move, then the minor."
+    )
+
+    def amounts(self) -> list[int]:
+        return [*super().amounts(), self.defense]
+
+    def changes(self, names: Names) -> list[str]:
+        defense = [f"{signed(self.defense)} Defense"] if self.defense else []
+        return _amounts(self.bonuses, {**names, **ATTRIBUTES}) + defense
+
+
+class Effect(effects.Effect):
+    blunt: bool = Field(default=False, description="Its damage knocks out, and never kills.")
+
+    @property
+    def damage_in_words(self) -> str:
+        return f"{self.damage} {'blunt ' if self.blunt else ''}damage less armour"
 
 
 class Foe(Entry):
@@ -230,5 +272,8 @@ KINDS = (
     Kind("ammunition", "Ammunition", "ammunition", Ammunition),
     Kind("armour", "Armour", "armour", Armour),
     Kind("gear", "Gear", "gear", Gear),
+    Kind("blueprints", "Blueprints", "blueprint", Blueprint),
+    bearing.kind(Condition),
+    effects.kind(Effect),
     Kind("foes", "Foes", "foe", Foe, gm_only=True),
 )

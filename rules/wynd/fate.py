@@ -9,6 +9,7 @@ from rules.events import Reason
 from rules.fight import moving
 from rules.refusal import Refusal
 from rules.system import Pending
+from rules.workshop import projects
 from rules.wynd import die, harm, numbers, resolving, rivalry, telling
 from rules.wynd.rolls import Check, Choice
 from rules.wynd.sheet import POLICIES, Policy, Sheet
@@ -54,7 +55,7 @@ def decline(view: Play, ask: Ask) -> Plan:
         play.tell(f"{play.name(play.actor)} keeps their Fate.", play.actor)
         _answer(play, choice, spend=False)
 
-    return engine.Plan(run, rolls=len(choice.shots) > 1)
+    return engine.Plan(run, rolls=len(choice.shots) > 1 or choice.check.thrown is not None)
 
 
 def reroll(view: Play, ask: Ask) -> Plan:
@@ -73,6 +74,9 @@ def reroll(view: Play, ask: Ask) -> Plan:
         o.key for o in moving.door_options(view, "closed", "locked")
     ):
         raise Refusal("The moment for that has passed.")
+    project = projects.of(sheet)
+    if check.purpose == "build" and not (project and project.needed > project.hours):
+        raise Refusal("That project is over.")
     if sheet.down or (check.subject and not _can_still_help(view, check)):
         raise Refusal("The moment for that has passed.")
     return engine.Plan(

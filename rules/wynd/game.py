@@ -5,7 +5,15 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar
 
-from rules.catalogue import Catalogue, Editions, Kind, TableOptions, read_catalogue, read_editions
+from rules.catalogue import (
+    Catalogue,
+    Editions,
+    Kind,
+    TableOptions,
+    read_catalogue,
+    read_editions,
+    with_every_shelf,
+)
 from rules.dice import Dice
 from rules.display import Advance, Band, Prompt, Section, Summary
 from rules.engine import Ask, Wish
@@ -56,9 +64,8 @@ class Wynd(GameSystem[Rulebook, Sheet, Stance]):
     stance_type = Stance
 
     def __init__(self, options: Mapping[str, Any] = {}, catalogue: Catalogue | None = None) -> None:
-        self.book = Rulebook(
-            Options.model_validate(options), catalogue or self.starting_catalogue()
-        )
+        shelves = with_every_shelf(catalogue or self.starting_catalogue(), self.kinds)
+        self.book = Rulebook(Options.model_validate(options), shelves)
 
     @classmethod
     @cache
@@ -71,7 +78,12 @@ class Wynd(GameSystem[Rulebook, Sheet, Stance]):
         return read_editions("rules.wynd")
 
     def manual(self) -> Manual:
-        return load_manual("rules.wynd", self.options, showing.tables(self.book))
+        return load_manual(
+            "rules.wynd",
+            self.options,
+            showing.tables(self.book),
+            ("rules.effects", "rules.workshop"),
+        )
 
     def create(self, ask: Ask) -> Draft[Sheet]:
         return creation.create(self.book, ask)
@@ -109,6 +121,12 @@ class Wynd(GameSystem[Rulebook, Sheet, Stance]):
 
     def after_edit(self, play: Play, key: str, before: Sheet) -> None:
         harm.tell_change(play, key, before)
+
+    def wasted(self, sheet: Sheet, damage: int) -> Sheet:
+        return harm.damaged(sheet, damage, lethal=True)
+
+    def is_helpless(self, sheet: Sheet) -> bool:
+        return not turn.slots_a_turn(sheet)
 
     def prompts(self, sheet: Sheet) -> Sequence[Prompt]:
         return list(showing.prompts(sheet))

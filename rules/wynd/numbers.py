@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rules.conditions import bearing
 from rules.display import Modifier, Sum
 from rules.wynd.book import Rulebook
 from rules.wynd.entries import ATTRIBUTES, Armour, Gear, Talent
@@ -35,8 +36,12 @@ def hit_points(book: Rulebook, sheet: Sheet) -> Sum:
 
 def defense(book: Rulebook, sheet: Sheet) -> Sum:
     body = (sheet.attributes["strength"] + sheet.attributes["agility"]) // 2
+    borne = (each.condition for each in bearing.borne(sheet).values())
+    conditions = (Modifier(each.name, each.defense, "E1") for each in borne)
     base = Sum((Modifier("Base", book.options.base_defense, "C2"),))
-    return base.plus(Modifier("Strength and Agility", body, "C2"), *_vital(sheet, "defense"))
+    return base.plus(
+        Modifier("Strength and Agility", body, "C2"), *_vital(sheet, "defense"), *conditions
+    )
 
 
 def pace(sheet: Sheet) -> Sum:
@@ -111,7 +116,7 @@ def _extras(sheet: Sheet, key: str) -> list[Modifier]:
         Modifier(source.name, source.bonuses[key], "C3")
         for source in sources
         if key in source.bonuses
-    ]
+    ] + [part for part in bearing.modifiers(sheet, key) if part.amount]
 
 
 def _vital(sheet: Sheet, key: str) -> list[Modifier]:

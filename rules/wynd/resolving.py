@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from rules.display import Modifier, Sum
+from rules.effects import landing
 from rules.events import Dealt, Reason, Roll, Verdict
 from rules.fight import moving
 from rules.words import signed
-from rules.wynd import harm, numbers, ranges, telling
+from rules.workshop import projects
+from rules.wynd import effects, harm, numbers, ranges, telling
 from rules.wynd.die import damage_dealt, roll_die
 from rules.wynd.rolls import Check, Choice, Shot, Side
 from rules.wynd.stance import Play
@@ -42,6 +44,8 @@ def fire(play: Play, shots: Shots) -> None:
     shot, target = shots[0], play.sheet(shots[0].target)
     if target.down == "dead":
         fire(play, shots[1:])
+    elif shot.falling:
+        _catch(play, shot.falling, shots)
     elif target.down:
         unrolled = Reason("The incapacitated are hit without a roll, for base damage.", "D2")
         _wound(play, shots, 0, (), (unrolled,))
@@ -59,6 +63,10 @@ def fire(play: Play, shots: Shots) -> None:
         )
 
 
+def land(play: Play, use: effects.Use) -> None:
+    fire(play, effects.shots(play, use))
+
+
 def answer(play: Play, key: str, choice: Choice, *, spend: bool) -> None:
     """Go on from where a choice stopped the action."""
     name, check, shots = play.name(key), choice.check, choice.shots
@@ -67,13 +75,16 @@ def answer(play: Play, key: str, choice: Choice, *, spend: bool) -> None:
         reason = Reason("One point of Fate, and the attack does nothing.", "F1")
         play.tell(f"{name} spends Fate, and the blow comes to nothing.", key, reasons=(reason,))
         fire(play, shots[1:])
+    elif choice.kind == "ignore" and (use := shots[0].falling):
+        effects.fall_on(play, use, key)
+        fire(play, shots[1:])
     elif choice.kind == "ignore":
         _wound(play, shots, check.side.total - check.needs, (), ())
     elif spend:
         spend_reroll(play, key)
         _judge(play, _rerolled(play, check), shots)
     else:
-        fire(play, shots[1:])
+        _let_stand(play, check, shots)
 
 
 def soak(play: Play, key: str) -> int:
@@ -129,15 +140,45 @@ def _judge(play: Play, check: Check, shots: Shots) -> None:
         harm.heal_a_die(play, check.subject, "Medicine", "D5")
     elif check.succeeded and (door := moving.find_door(play, check.door)):
         moving.set_door(play, door, "open" if check.purpose == "break" else "closed")
+    elif check.purpose == "build" and (check.succeeded or not check.side.rerolled):
+        projects.settle(play, check.side.actor, success=check.succeeded)
     loser = check.loser
-    if loser is None or not may_reroll(play, loser, check):
-        fire(play, shots[1:])
+    # Outside a fight nothing waits, and what has landed cannot be thrown again.
+    is_final = check.thrown and not play.fight.running
+    if loser is None or is_final or not may_reroll(play, loser, check):
+        _let_stand(play, check, shots)
     elif play.fight.running:
         _offer(
             play, loser.actor, Choice("reroll", check, shots), play.sheet(loser.actor).on_failure
         )
     else:
         play.change_sheet(loser.actor, rerolls={"last": check})
+
+
+def _let_stand(play: Play, check: Check, shots: Shots) -> None:
+    """Go on from a roll that will not be made again."""
+    if check.thrown is None:
+        fire(play, shots[1:])
+    elif landed := check.thrown if check.succeeded else landing.go_astray(play, check.thrown):
+        land(play, landed)
+
+
+def _catch(play: Play, use: effects.Use, shots: Shots) -> None:
+    key, target = shots[0].target, play.sheet(shots[0].target)
+    kills = not target.down and effects.damage_to(play, use, key) >= target.hit_points
+    if use.actor and play.fight.running and kills and _may_ignore(play, shots[0]):
+        what, user = landing.subject(play, use)
+        play.tell(f"{what} is a killing blow for {play.name(key)}.", *user, key)
+        check = Check(shots[0].side, purpose="attack", subject=key)
+        _offer(play, key, Choice("ignore", check, shots), target.on_killing_blow)
+    else:
+        effects.fall_on(play, use, key)
+        fire(play, shots[1:])
+
+
+def _may_ignore(play: Play, shot: Shot) -> bool:
+    target = play.sheet(shot.target)
+    return shot.lethal and target.fate > 0 and target.on_killing_blow != "never"
 
 
 def may_reroll(play: Play, loser: Side, check: Check) -> bool:
@@ -149,12 +190,7 @@ def _land(play: Play, check: Check, shots: Shots) -> None:
     shot, margin = shots[0], check.side.total - check.needs
     target = play.sheet(shot.target)
     damage = damage_dealt(margin, Sum(shot.damage).total, soak(play, shot.target))
-    if (
-        shot.lethal
-        and damage >= target.hit_points
-        and target.fate
-        and target.on_killing_blow != "never"
-    ):
+    if damage >= target.hit_points and _may_ignore(play, shot):
         _tell(
             play,
             check,
@@ -193,7 +229,8 @@ def _wound(
     dealt = Dealt(attacker, 0 if after == sheet else damage)
     play.tell(text, attacker, target, plain=plain, rolls=rolls, reasons=reasons, dealt=dealt)
     harm.become(play, target, after)
-    fire(play, shots[1:])
+    # A weapon's effect comes last, so that the odds of the attacks stay exact.
+    fire(play, (*shots[1:], *(effects.shots(play, shot.on_a_hit) if shot.on_a_hit else ())))
 
 
 def _tell(play: Play, check: Check, text: str) -> None:

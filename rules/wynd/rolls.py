@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.display import Modifier, Sum
+from rules.effects.landing import Use
 from rules.engine import Audience
 from rules.wynd.die import DieResult
+from rules.wynd.entries import Effect
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ class Check:
     against: tuple[Modifier, ...] = ()
     """The parts of the DL or the Defense."""
     rival: Side | None = None
-    purpose: Literal["check", "stabilise", "heal", "attack", "unlock", "break"] = "check"
+    purpose: Literal[
+        "check", "stabilise", "heal", "attack", "unlock", "break", "throw", "build"
+    ] = "check"
     subject: str = ""
     """The patient or the target."""
     audience: Audience = "table"
@@ -51,6 +55,8 @@ class Check:
     """Any further opponents."""
     offered_to: tuple[str, ...] = ()
     """With `others`: the losers who may yet reroll. The choice is the first one's."""
+    thrown: Use[Effect] | None = None
+    """What a throw is to land."""
 
     @property
     def sides(self) -> tuple[Side, ...]:
@@ -80,6 +86,9 @@ class Shot:
     fate: bool = False
     means: str = ""
     """Its weapon, as the end of a sentence: " with the Rifle"."""
+    on_a_hit: Use[Effect] | None = None
+    falling: Use[Effect] | None = None
+    """If set, this is no attack, but an effect that falls on the target with no roll (E3)."""
 
 
 @dataclass(frozen=True)

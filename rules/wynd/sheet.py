@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.conditions.bearing import Borne
 from rules.gear import things
-from rules.wynd.entries import Talent, Thing, Weapon
+from rules.workshop.projects import Project
+from rules.wynd.entries import Condition, Talent, Thing, Weapon
 from rules.wynd.rolls import Check
 
 Policy = Literal["ask", "always", "never"]
@@ -72,6 +74,10 @@ class Sheet(things.Carrier):
     """Today."""
     tended: bool = False
     """They have tried to stabilise someone in this round outside a fight."""
+    conditions: Mapping[str, Borne[Condition]] = field(default_factory=dict)
+    projects: Mapping[str, Project[Item]] = field(default_factory=dict)
+    worked: int = 0
+    """Hours on a project, today."""
 
     @property
     def talents(self) -> list[Talent]:

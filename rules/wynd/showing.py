@@ -5,10 +5,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from rules.conditions import bearing
 from rules.display import Link, Prompt, Row, Section, Summary, Table, Tone, Track
 from rules.gear import showing
 from rules.storage import Change
 from rules.words import count, percent, signed
+from rules.workshop import bench, projects
 from rules.wynd import die, numbers
 from rules.wynd.book import LEVELS, Rulebook
 from rules.wynd.entries import ATTRIBUTES, BANDS, MODES, VITALS
@@ -26,6 +28,7 @@ _FIELDS = {
     "treated": "Treated today",
     "fought": "Fought today",
     "tended": "Tried to stabilise this round",
+    "worked": "Hours worked today",
     "items": "Gear",
     "proficiencies": "Talents",
     "rerolls": "Reroll on offer",
@@ -36,7 +39,7 @@ def summary(book: Rulebook, sheet: Sheet) -> Summary:
     most = numbers.most_hit_points(book, sheet)
     tracks = [Track("Hit points", min(max(sheet.hit_points, 0), most), most)]
     tracks.append(Track("Fate", sheet.fate, max(sheet.fate, sheet.attributes["agility"]), tone=""))
-    tags = []
+    tags = bearing.labels(sheet)
     if sheet.down == "dying":
         tags.append(f"Dying: {sheet.count} of {sheet.attributes['resolute']} rounds")
     elif sheet.down == "stable":
@@ -69,6 +72,7 @@ def sections(book: Rulebook, sheet: Sheet) -> Iterator[Section]:
             _number(book, sheet, key) for key, s in book.skills.items() if s.attribute == parent
         )
         yield Section(name, tuple(rows), "numbers", head=_number(book, sheet, parent))
+    yield from bearing.sections(book, sheet)
     yield showing.section(book, sheet)
     soak, pace = numbers.soak(sheet), numbers.pace(sheet)
     defense, points = numbers.defense(book, sheet), numbers.hit_points(book, sheet)
@@ -96,6 +100,7 @@ def sections(book: Rulebook, sheet: Sheet) -> Iterator[Section]:
             *(Row(talent.name, "Talent", book.about(talent)) for talent in sheet.talents),
         ),
     )
+    yield bench.section(book, sheet)
 
 
 def _number(book: Rulebook, sheet: Sheet, key: str) -> Row:
@@ -124,6 +129,10 @@ def describe_field(book: Rulebook, path: str, value: Any) -> tuple[str, str]:
             return label, ", ".join(filter(None, [item.label, item.whereabouts]))
         case "proficiencies" if value:
             return label, value["name"]
+        case "conditions":
+            return bearing.describe(value)
+        case "projects":
+            return projects.describe(value)
         case "rerolls" if value:
             return label, f"{value['side']['label']} check"
         case "on_killing_blow" | "on_failure":
@@ -159,6 +168,7 @@ def tables(book: Rulebook) -> dict[str, list[Table]]:
         (m.name, str(m.attacks), signed(m.modifier), str(m.rounds)) for m in MODES.values()
     )
     return {
+        "E1": [bearing.table(book)],
         "C3": [Table("Skills", ("Attribute", "Skills"), skills)],
         "K2": [
             Table(

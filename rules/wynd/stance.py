@@ -30,6 +30,8 @@ class Stance:
     cover_at: Spot | None = None
     ruling: Ruling | None = None
     choice: Choice | None = None
+    used_talents: tuple[str, ...] = ()
+    """Those with an effect, which work once a fight."""
 
 
 Play: TypeAlias = engine.Play[Rulebook, Sheet, Stance]

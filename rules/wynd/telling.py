@@ -25,6 +25,10 @@ def headline(play: Play, check: Check, means: str = "") -> str:
         return f"{name} {'beats' if won else 'loses to'} {name_of(play, check.rival)} at {label}."
     if check.purpose == "check":
         return f"{name} {'succeeds' if won else 'fails'} at {label}."
+    if check.purpose == "throw":
+        return f"{name}’s throw {'is true' if won else 'goes astray'}."
+    if check.purpose == "build":
+        return f"{name}’s work {'holds' if won else 'has a flaw'}."
     if check.door:
         verb = check.purpose
         return f"{name} {f'{verb}s' if won else f'fails to {verb}'} the door."

@@ -39,7 +39,8 @@ function answer(asked, square) {
   asked.value = square;
   // Words are read over, with who may see them, before the button sends them.
   const hasWords = form.querySelector("[data-kind=text][required]");
-  const completes = asked.required || action === "add_characters";
+  // An area is looked at, with who is caught, before the button sends it.
+  const completes = (asked.required && asked.dataset.role !== "aim") || action === "add_characters";
   if (completes && !unsure && !hasWords && form.checkValidity()) form.requestSubmit();
   else asked.dispatchEvent(new Event("input", { bubbles: true }));
 }

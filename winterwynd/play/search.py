@@ -21,7 +21,7 @@ from campaigns.search import finding, snippets, words
 from campaigns.web.faces import Face
 from characters import access as character_access
 from characters import faces, profile, sheets
-from rules.catalogue import Kind, names_in
+from rules.catalogue import Kind
 from rules.system import AnyGame
 
 T = TypeVar("T")
@@ -180,10 +180,11 @@ def _written(title: str, markdown: str) -> _Text:
 # A game is built anew after any edit of its options or catalogue, so these never go stale.
 @cached(LRUCache(32), lock=Lock())
 def _shelves(game: AnyGame, is_gm: bool) -> list[tuple[_Text, tuple[Kind, str]]]:
-    names = names_in(game.catalogue)
     return [
         (
-            _Text.of(entry.name, " · ".join(filter(None, [entry.facts(names), entry.description]))),
+            _Text.of(
+                entry.name, " · ".join(filter(None, [game.book.facts(entry), entry.description]))
+            ),
             (kind, key),
         )
         for kind in game.kinds

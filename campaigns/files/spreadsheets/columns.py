@@ -47,30 +47,41 @@ class Column:
         if labels := derived.mark(self.info, Labels):
             return labels.labels[value] if value else ""
         if refers := derived.mark(self.info, Refers):
-            write: Any = amounts.write_amounts if isinstance(value, Mapping) else amounts.write_keys
-            return write(value, refers.names(self.catalogue))
+            names = refers.names(self.catalogue)
+            if isinstance(value, Mapping):
+                return amounts.write_amounts(value, names, counts=refers.counts)
+            return amounts.write_keys([value] if isinstance(value, str) else value, names)
         return ("yes" if value else "no") if isinstance(value, bool) else value
 
     def read(self, cell: str) -> Any:
         text = unicodedata.normalize("NFC", from_text(cell)).replace("\u200b", "").strip()
         if re.search(r"[\0-\x08\x0e-\x1f\ufffd]", text):
             raise Refusal("it has a character that cannot be read. Save the file as UTF-8.")
-        is_text = self.info.annotation is str
+        refers = derived.mark(self.info, Refers)
+        is_text = self.info.annotation is str and not refers
         if not text or (text.casefold() in _NOTHING and not is_text):
             if self.info.is_required():
                 raise Refusal("it is empty.")
             return self.info.get_default()
         if labels := derived.mark(self.info, Labels):
             return _choice(text, labels.labels)
-        if refers := derived.mark(self.info, Refers):
-            is_list = get_origin(self.info.annotation) is tuple
-            read = amounts.read_keys if is_list else amounts.read_amounts
-            return read(text, refers.names(self.catalogue))
+        if refers:
+            return self._keys(text, refers)
         if is_text:
             if len(text) > (most := derived.mark(self.info, MaxLen).max_length):
                 raise Refusal(f"it has {len(text):,} characters; at most {most} fit.")
             return tidied(text)
         return _flag(text) if self.info.annotation is bool else self._number(text)
+
+    def _keys(self, text: str, refers: Refers) -> Any:
+        names = refers.names(self.catalogue)
+        if get_origin(self.info.annotation) is tuple:
+            return amounts.read_keys(text, names)
+        if self.info.annotation is not str:
+            return amounts.read_amounts(text, names, counts=refers.counts)
+        if len(keys := amounts.read_keys(text, names)) != 1:
+            raise Refusal(f"“{text[:40]}” must name just one.")
+        return keys[0]
 
     def _number(self, text: str) -> int:
         low, high = derived.mark(self.info, Ge).ge, derived.mark(self.info, Le).le

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rules import engine
+from rules.effects import outlook
 from rules.engine import Ask, Chance, Option
 from rules.fight import targeting
 from rules.gear import handling
 from rules.refusal import Refusal
 from rules.wolves import numbers, trials
-from rules.wolves.combat import blows, exchange, forecast, hitting
+from rules.wolves.combat import blows, cones, exchange, forecast, hitting
 from rules.wolves.combat.hitting import UNARMED, Swing
 from rules.wolves.combat.turn import Deed, deed
 from rules.wolves.entries import REMINDERS
@@ -29,7 +30,7 @@ def attack(view: Play, ask: Ask) -> Deed:
     weapon = ask.choice("weapon", "Weapon", options, default=next(kept, ""), follows=True)
     swing = _ask_skill(view, ask, target, weapon, "skill", "Skill")
     spare = numbers.stamina(view.book, view.sheet(view.actor)) - 1
-    swing = replace(swing, boost=trials.ask_boost(ask, spare))
+    swing = cones.ask_others(view, ask, replace(swing, boost=trials.ask_boost(ask, spare)))
     name = hitting.weapon_of(view, view.actor, weapon)[0].name
     plan = _plan(view, ask, (swing,), f"{name} against {view.name(target)}", targets)
     return Deed(plan, stamina=1 + swing.boost, attack=True)
@@ -49,6 +50,7 @@ def attack_with_two(view: Play, ask: Ask) -> Deed:
         swing = _ask_skill(view, ask, target, key, f"skill{suffix}", f"{name}: skill")
         boost = trials.ask_boost(ask, spare - 1, f"boost{suffix}", f"{name}: boost")
         spare -= 1 + boost
+        swing = cones.ask_others(view, ask, swing, f"caught{suffix}")
         swings.append(replace(swing, boost=boost, paired=True))
     plan = _plan(view, ask, tuple(swings), f"Both weapons against {view.name(target)}", targets)
     stamina = sum(1 + swing.boost for swing in swings)
@@ -132,6 +134,10 @@ def _plan(
         targets=tuple(option.key for option in targets if not option.reason),
         urgent=targeting.has_enemy(targets) and len(swings) == 1,
     )
+    for swing in swings:
+        plan = cones.shown(view, plan, swing)
+        weapon = hitting.weapon_of(view, swing.attacker, swing.weapon)[0]
+        plan = outlook.on_a_hit(view, plan, weapon)
     thrown = [swing.weapon for swing in swings if _is_thrown(view, swing)]
     if not thrown:
         return plan

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from rules.effects import landing
 from rules.events import Award, Dealt, Reason, Roll
 from rules.fight import moving
 from rules.gear.handling import with_weapon
-from rules.wolves import harm, trials
-from rules.wolves.combat import exchange, hitting
+from rules.wolves import effects, harm, trials
+from rules.wolves.combat import cones, exchange, hitting
 from rules.wolves.combat.hitting import Aimed, HitTest, Swing
 from rules.wolves.entries import QUALITIES, REMINDERS
 from rules.wolves.stance import Play
@@ -22,23 +23,31 @@ class _Telling:
 
 def carry_out(play: Play, swings: exchange.Swings) -> None:
     moving.engage(play, swings[0].attacker, swings[0].defender)
-    used = set()
+    used, landed = set(), []
     while swings:
         swing = swings[0]
-        aimed = hitting.aim(play, swing)
+        # All are aimed before the shot is spent, and before any of them is hurt.
+        caught = {each: hitting.aim(play, each) for each in cones.spread(play, swing)}
         exchange.commit(play, swing)
-        hit = _roll(play, swing, aimed)
-        used |= {(swing.attacker, "tests")} if aimed.hit else set()
-        used |= {(swing.attacker, "wounds")} if hit else set()
-        swings = exchange.following(play, swing, aimed, hit, swings[1:])
+        hits = {each: _roll(play, each, aimed) for each, aimed in caught.items()}
+        for each, aimed in caught.items():
+            used |= {(swing.attacker, "tests")} if aimed.hit else set()
+            if hits[each]:
+                used.add((swing.attacker, "wounds"))
+                landed.append(landing.on_a_hit(play, swing.attacker, each.defender, aimed.weapon))
+        swings = exchange.following(play, swing, caught[swing], hits[swing], swings[1:])
     for key, kind in used:
         trials.spend_ruling(play, key, kind)
+    # These come last, so that the odds of the blows stay exact.
+    for use in filter(None, landed):
+        effects.land(play, use)
 
 
 def _roll(play: Play, swing: Swing, aimed: Aimed) -> bool:
     attacker, defender = play.combatant(swing.attacker), play.combatant(swing.defender)
     # X2: only attacks on a conscious enemy pay without the GM's word.
     pays = attacker.side != defender.side and play.is_fighting(defender)
+    landing.wake(play, swing.defender)
     before, told = play.sheet(swing.defender), _Telling()
     hit, critical = _roll_hit(play, swing, aimed.hit, told, pays)
     wound = _roll_wound(play, swing, aimed, told, pays) if hit else None
@@ -62,7 +71,8 @@ def _roll(play: Play, swing: Swing, aimed: Aimed) -> bool:
         plain=plain,
         rolls=tuple(told.rolls),
         reasons=tuple(told.reasons),
-        awards=tuple(told.awards),
+        # The ledger would tell a player of someone hidden in a cone.
+        awards=tuple(told.awards) if play.state.is_seen(defender) else (),
         dealt=Dealt(swing.attacker, damage),
     )
     if damage:

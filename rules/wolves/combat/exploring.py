@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from rules.effects import gear
 from rules.engine import Ask
 from rules.fight import exploring
 from rules.grid import Terrain
 from rules.grid.ground import Path
 from rules.refusal import Refusal
 from rules.wolves import exertion, numbers
-from rules.wolves.combat import skills
+from rules.wolves.combat import powers, skills
 from rules.wolves.combat.movement import ON_FOOT
 from rules.wolves.combat.turn import Deed
+from rules.wolves.magic import casting
 from rules.wolves.stance import Action, Plan, Play
 
 
@@ -73,4 +75,8 @@ ACTIONS: list[Action] = [
     exploring.action("pick_lock", "Pick a lock", partial(at_once, skills.pick_lock), "A2"),
     exploring.action("break", "Break something", partial(at_once, skills.break_something), "A2"),
     exploring.action("first_aid", "First aid", partial(at_once, skills.first_aid), "A2"),
+    exploring.action("cast", "Cast", partial(at_once, powers.cast), "Z2", applies=casting.is_mage),
+    exploring.action(
+        "use", "Use an item", partial(at_once, powers.use), "E4", applies=gear.has_any
+    ),
 ]

@@ -9,7 +9,7 @@ from rules.display import Modifier, Sum
 from rules.events import Reason
 from rules.fight import targeting
 from rules.grid import Terrain
-from rules.wolves import numbers, trials
+from rules.wolves import harm, numbers, trials
 from rules.wolves.entries import MELEE_SKILLS, Ammunition, Weapon
 from rules.wolves.stance import Play
 from rules.wolves.tests import Chances, Difficulty, challenge_difficulty, chances, opposed_chances
@@ -33,6 +33,8 @@ class Swing:
     """One of the two attacks of H5."""
     quality: str = ""
     """The weapon quality that gave this attack for free."""
+    also: tuple[str, ...] = ()
+    """Without a map, the others who are in a Template's cone."""
 
     @property
     def is_melee(self) -> bool:
@@ -107,6 +109,13 @@ def weapon_of(play: Play, actor: str, key: str) -> tuple[Weapon, Ammunition | No
     return item.thing, item.loaded
 
 
+def extent(play: Play, swing: Swing) -> int:
+    """Its reach or its range, in squares."""
+    weapon = weapon_of(play, swing.attacker, swing.weapon)[0]
+    limit = weapon.reach if swing.is_melee else weapon.range
+    return limit or max(numbers.target(play.book, play.sheet(swing.attacker), "throw").total, 1)
+
+
 def obstacle(play: Play, swing: Swing) -> str:
     """Why a swing cannot be made from where the two stand; empty if it can."""
     weapon, shot = weapon_of(play, swing.attacker, swing.weapon)
@@ -115,9 +124,7 @@ def obstacle(play: Play, swing: Swing) -> str:
     distance, name = play.distance(swing.attacker, swing.defender), play.name(swing.defender)
     if distance is None:
         return ""
-    limit = weapon.reach if swing.is_melee else weapon.range
-    limit = limit or max(numbers.target(play.book, play.sheet(swing.attacker), "throw").total, 1)
-    if distance > limit:
+    if distance > (limit := extent(play, swing)):
         what = "reach" if swing.is_melee else "range"
         return f"{name} is {distance} squares away, and the {what} is {limit}."
     return targeting.barrier(play, swing.attacker, swing.defender, melee=swing.is_melee)
@@ -188,10 +195,7 @@ def _wound_test(play: Play, swing: Swing, weapon: Weapon, qualities: frozenset[s
         strength = numbers.characteristic(play.sheet(swing.attacker), "strength")
         power = Modifier("Power", weapon.power if swing.is_melee else 0, "H2")
         pool, target = "strength", Sum((Modifier("Strength", strength, "H2"),)).plus(power)
-    armour = play.sheet(swing.defender).armour
-    value = armour.value if armour else Difficulty.TRIVIAL
-    text = f"{armour.name if armour else 'Bare skin'}: Armor Value {value.label}"
-    source = Reason(text, "H2", swing.defender, f"The Armor Value is {value.label}")
+    value, source = harm.armour_of(play, swing.defender)
     test = Trial(swing.attacker, pool, target, value, source)
     if value > Difficulty.EASY and "armor_piercing" in qualities:
         test = test.shifted(Modifier("Armor Piercing", Difficulty.EASY - value, "H7"))

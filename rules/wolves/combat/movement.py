@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rules import engine
+from rules.conditions import bearing
 from rules.engine import Ask
 from rules.events import Reason
 from rules.fight import moving
@@ -59,6 +60,7 @@ def _move(
     costs: Mapping[Terrain, int],
     nowhere: str = "There is nowhere to go.",
 ) -> Plan:
+    bearing.require_mobile(view)
     actor, squares = view.actor, max(squares, 1)
     detail = ", ".join(filter(None, [str(numbers.pace(view.sheet(actor))), how])) + "."
     reason = Reason(f"Up to {count(squares, 'square')}: {detail}", "A2", actor)

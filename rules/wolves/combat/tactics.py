@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from rules.effects import aiming, landing
 from rules.engine import Combatant, Wish
 from rules.fight import tactics
 from rules.wolves import numbers
 from rules.wolves.combat import hitting
 from rules.wolves.combat.movement import ON_FOOT
-from rules.wolves.entries import MELEE_SKILLS, Weapon
+from rules.wolves.entries import MELEE_SKILLS, Effect, Weapon
+from rules.wolves.formulae import Spell
+from rules.wolves.magic import spells
+from rules.wolves.magic.spells import Composed
 from rules.wolves.stance import Play, Stance
 
 STATED = (
@@ -17,7 +21,8 @@ STATED = (
     "Whoever can reach nobody walks toward the nearest enemy, or runs if it is far.",
     "With a loaded weapon they go only as far as a clear shot. Those with no room come up behind.",
     "At 0 Stamina they catch their breath first. With nothing better to do, they defend.",
-    "Nobody throws a weapon, swims, climbs, takes cover, gives first aid or flees.",
+    "A mage with a focus casts one form, unshaped, at the nearest enemy in range: damage first.",
+    "Nobody throws a weapon, uses an item, swims, climbs, takes cover, gives first aid or flees.",
 )
 SAFE_TURN = (Wish("prepare to defend", "defend"), Wish("prepare to dodge", "dodge"))
 
@@ -30,9 +35,11 @@ def suggest(view: Play) -> Iterator[Wish]:
     pace, gap = max(numbers.pace(sheet).total, 1), tactics.gap(me, enemies[0])
     if not stamina and me.stance.actions > 1:
         yield Wish("catch breath", "catch_breath", {"actions": "1"})
+    forms = _harmful_forms(view)
+    yield from _casts(view, forms, enemies)
     held = dict(sheet.weapons())
     yield from _attacks(view, held, enemies)
-    can_shoot = any(sheet.items[key].loaded for key in held)
+    can_shoot = bool(forms) or any(sheet.items[key].loaded for key in held)
     can_strike = any(map(_is_melee, held.values()))
     if (
         gap > pace
@@ -48,11 +55,41 @@ def suggest(view: Play) -> Iterator[Wish]:
         yield Wish("stand up", "stand")
     if me.stance.fresh and stamina > 1 and gap > 2 * pace + 1 and not can_shoot:
         yield from tactics.approach(view, "run", 3 * pace, ON_FOOT)
-    shoots = max(
-        (weapon.range for key, weapon in held.items() if sheet.items[key].loaded), default=0
-    )
+    ranges = [weapon.range for key, weapon in held.items() if sheet.items[key].loaded]
+    shoots = max([*ranges, *(effect.range for effect in forms.values())], default=0)
     yield from tactics.approach(view, "walk", pace, ON_FOOT, shoots)
     yield from SAFE_TURN
+
+
+def _harmful_forms(view: Play) -> dict[str, Effect]:
+    """Those that fall on one target, as the favoured spirit makes them; the most damage first."""
+    sheet, found = view.sheet(view.actor), {}
+    for key in (
+        spells.known(sheet, "form") if spells.is_mage(sheet) and spells.has_focus(sheet) else ()
+    ):
+        spell = Spell("", sheet.spirit, key)
+        effect = (
+            None
+            if spells.flaw(view.book, sheet, spell)
+            else Composed(view.book, sheet, spell).effect()
+        )
+        if effect and effect.falls_on == "target" and landing.is_harmful(view, effect):
+            found[key] = effect
+    return dict(sorted(found.items(), key=lambda pair: -pair[1].damage))
+
+
+def _casts(
+    view: Play, forms: dict[str, Effect], enemies: list[Combatant[Stance]]
+) -> Iterator[Wish]:
+    progress = view.stance(view.actor).progress
+    if progress and progress.action == "cast":
+        yield Wish("go on casting", "cast")
+    for key, effect in forms.items():
+        for target in (enemy.key for enemy in enemies):
+            is_wasted = not effect.damage and effect.gives in view.sheet(target).conditions
+            if not (is_wasted or aiming.out_of_range(view, target, effect.range)):
+                words = f"cast {view.sheet(view.actor).formulae[key].name} at {view.name(target)}"
+                yield Wish(words, "cast", {"spell": key, "target": target})
 
 
 def _attacks(

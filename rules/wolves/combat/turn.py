@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules import engine
+from rules.conditions import bearing
 from rules.display import Track
 from rules.engine import Ask
 from rules.engine.actions import Group
@@ -13,6 +14,7 @@ from rules.frozen import changed
 from rules.refusal import Refusal
 from rules.system import Readiness
 from rules.wolves import harm, numbers
+from rules.wolves.sheet import Sheet
 from rules.wolves.stance import Action, Plan, Play, Progress, Task
 from rules.words import count, listed, signed
 
@@ -36,6 +38,8 @@ class Deed:
     subject: str = ""
     """What it works on; going on with another subject starts afresh."""
     terms: Task | None = None
+    ends_turn: bool = False
+    """With its last action, though it is no attack."""
 
 
 def deed(
@@ -75,6 +79,7 @@ def _priced(view: Play, key: str, deed: Deed, ask: Ask) -> Plan:
     if due > stance.actions and not (own_turn and stance.actions and deed.doing):
         raise Refusal(f"That takes {count(due, 'action')}, with {stance.actions} left.")
     finishes = due <= stance.actions
+    ends_turn = (deed.attack or deed.ends_turn) and not free
     args = {each.name: each.value for each in ask.inputs if each.name not in _ASKED_AFRESH}
 
     def run(play: Play) -> None:
@@ -85,7 +90,7 @@ def _priced(view: Play, key: str, deed: Deed, ask: Ask) -> Plan:
             )
         if out_of_turn:
             turns.tell_out_of_turn(play)
-        left = 0 if deed.attack and not free else max(stance.actions - due, 0)
+        left = 0 if ends_turn else max(stance.actions - due, 0)
         play.change_stance(
             actor,
             actions=left,
@@ -107,7 +112,7 @@ def _priced(view: Play, key: str, deed: Deed, ask: Ask) -> Plan:
         notes.append(
             f"It carries over: {done + stance.actions} of {deed.actions} actions this turn."
         )
-    elif deed.attack and not free:
+    elif ends_turn:
         notes.append("Ends the turn.")
     if stance.progress and not under_way:
         notes.append(f"Abandons {stance.progress.doing}.")
@@ -159,7 +164,13 @@ def begin_turn(play: Play, key: str) -> None:
     if numbers.is_bleeding(sheet):
         harm.bleed(play, key)
     elif play.is_fighting(play.combatant(key)):
-        play.change_stance(key, actions=play.stance(key).actions + ACTIONS_A_TURN, fresh=True)
+        play.change_stance(
+            key, actions=play.stance(key).actions + actions_a_turn(sheet), fresh=True
+        )
+
+
+def actions_a_turn(sheet: Sheet) -> int:
+    return max(ACTIONS_A_TURN - bearing.actions_lost(sheet), 0)
 
 
 def has_moves(play: Play, key: str) -> bool:
@@ -180,7 +191,8 @@ def plan_end(view: Play, ask: Ask) -> Callable[[Play], None]:
     rolled_out = bool(bleeding) and ask.key("bleeding", label, ways) == "roll"
 
     def settle(play: Play) -> None:
-        for key in bleeding:
+        # The end of a condition may have felled one more.
+        for key in (key for key in play.fight.keys if numbers.is_bleeding(play.sheet(key))):
             if rolled_out:
                 abandon(play, key)
             else:

@@ -8,7 +8,7 @@ from rules.display import Modifier, Sum
 from rules.engine import Ask, Chance, Option, calls
 from rules.events import Reason, Verdict
 from rules.refusal import Refusal
-from rules.wolves import exertion, harm, numbers, trials
+from rules.wolves import exertion, harm, numbers, questions, trials
 from rules.wolves.stance import Action, Plan, Play
 from rules.wolves.tests import Difficulty, opposed_odds, roll_opposed
 from rules.wolves.trials import Trial
@@ -51,7 +51,7 @@ def roll(view: Play, ask: Ask) -> Plan:
     def run(play: Play) -> None:
         at_once = play.by_gm and audience != "gm"
         if opponent:
-            _contest(play, test, opponent, at_once)
+            _contest(play, test, opponent, at_once, secret=is_secret)
         else:
             trials.attempt(
                 play,
@@ -59,6 +59,7 @@ def roll(view: Play, ask: Ask) -> Plan:
                 f"{name} succeeds at {label}.",
                 f"{name} fails at {label}.",
                 at_once=at_once,
+                secret=is_secret,
             )
         exertion.pay(play, stamina)
 
@@ -98,7 +99,7 @@ def _ask_rival(view: Play, ask: Ask, skill: str, kind: str) -> Trial:
     return test
 
 
-def _contest(play: Play, first: Trial, second: Trial, at_once: bool) -> None:
+def _contest(play: Play, first: Trial, second: Trial, at_once: bool, *, secret: bool) -> None:
     sides = first, second
     result = roll_opposed(
         first.target.total, second.target.total, play.dice, first.difficulty, second.difficulty
@@ -124,6 +125,10 @@ def _contest(play: Play, first: Trial, second: Trial, at_once: bool) -> None:
         ),
         awards=trials.earned(play, winner, won, why, at_once, opposed=True) if winner.actor else (),
     )
+    if winner.actor and not secret:
+        questions.after_test(
+            play, winner.actor, winner.target.parts[0].label, critical=won.critical
+        )
 
 
 def call(view: Play, ask: Ask) -> Plan:

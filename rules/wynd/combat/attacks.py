@@ -8,6 +8,7 @@ from math import prod
 
 from rules import engine
 from rules.display import Modifier, Sum
+from rules.effects import landing, outlook
 from rules.engine import Ask, Chance, Option
 from rules.fight import moving, targeting
 from rules.gear import carrying, handling
@@ -82,6 +83,7 @@ def attack(view: Play, ask: Ask) -> Plan:
         targets=tuple(option.key for option in everyone if not option.reason),
         urgent=targeting.has_enemy(everyone),
     )
+    plan = outlook.on_a_hit(view, plan, weapon)
     return handling.as_a_throw(view, plan, [key], targets[0]) if thrown else plan
 
 
@@ -171,9 +173,9 @@ def _shots(
         points -= fate
         if fate and points < 0:
             ask.reject("There is Fate for only one of the two.")
-        yield Shot(
-            side, target, damage, lethal, fate, with_weapon(weapon.name, natural=weapon.natural)
-        )
+        means = with_weapon(weapon.name, natural=weapon.natural)
+        effect = landing.on_a_hit(view, view.actor, target, weapon)
+        yield Shot(side, target, damage, lethal, fate, means, effect)
 
 
 def _detail(view: Play, shot: Shot, mode: Mode) -> str:

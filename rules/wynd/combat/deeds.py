@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import Literal
 
 from rules import engine
-from rules.engine import Ask
+from rules.effects import gear
+from rules.effects.entries import effect_of
+from rules.engine import Ask, Option
 from rules.fight import moving
 from rules.gear import handling
 from rules.grid import Door
-from rules.wynd import checks, ranges
+from rules.wynd import checks, ranges, using
 from rules.wynd.combat.turn import deed
 from rules.wynd.entries import BANDS
 from rules.wynd.rolls import Check
@@ -25,8 +27,17 @@ def use_skill(view: Play, ask: Ask) -> Plan:
 
 def use_talent(view: Play, ask: Ask) -> Plan:
     actor, talents = view.actor, sorted(view.sheet(view.actor).proficiencies.items())
-    options = (view.book.option(key, talent) for key, talent in talents)
-    talent = ask.choice("talent", "Talent", options, none="You have no talent.")
+    used = view.stance(actor).used_talents
+    options = [
+        Option(
+            key, each.name, key, reason=f"{each.name} works once a fight." if key in used else ""
+        )
+        for key, each in sorted(talents, key=lambda pair: not pair[1].effect)
+    ]
+    key = ask.choice("talent", "Talent", options, none="" if options else "You have no talent.")
+    talent = view.sheet(actor).proficiencies[key]
+    if effect := effect_of(view.book.catalogue, talent):
+        return using.talent(view, ask, key, effect)
     text = f"{view.name(actor)} uses a talent: {talent.name}."
     note = f"{view.book.about(talent)} Its numbers always count; anything more is the GM’s to say."
     return engine.Plan(
@@ -76,6 +87,14 @@ ACTIONS: list[Action] = [
     deed("reload", "Reload", "main", lambda view, ask: handling.reload(view, ask)[1]),
     deed("skill", "Use a skill", "main", use_skill, rule="K2"),
     deed("talent", "Use a talent", "main", use_talent),
+    deed(
+        "use",
+        "Use an item",
+        "main",
+        using.item,
+        rule="E4",
+        applies=lambda p: p.fight.running and gear.has_any(p),
+    ),
     deed("stabilise", "Stabilise", "main", stabilise, rule="D3"),
     deed("heal", "Treat with Medicine", "main", heal, rule="D5"),
     deed("pick_lock", "Pick a lock", "main", pick_lock, rule="M3", applies=moving.has_doors),

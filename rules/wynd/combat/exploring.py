@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from rules.effects import gear
 from rules.fight import exploring
-from rules.wynd import fate
+from rules.wynd import fate, using
 from rules.wynd.combat import deeds
 from rules.wynd.combat.movement import COSTS
 from rules.wynd.stance import Action
@@ -19,5 +20,6 @@ ACTIONS: list[Action] = [
     exploring.action("break", "Break a door", deeds.break_door, "M3"),
     exploring.action("stabilise", "Stabilise", deeds.stabilise, "D3"),
     exploring.action("heal", "Treat with Medicine", deeds.heal, "D5"),
+    exploring.action("use", "Use an item", using.item, "E4", applies=gear.has_any),
     fate.REROLL,
 ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rules import engine
+from rules.conditions import bearing
 from rules.engine import Ask, Option
 from rules.engine.state import spot_name
 from rules.events import Reason
@@ -118,6 +119,7 @@ def _way_out(view: Play) -> int:
 
 
 def _require_footing(view: Play) -> None:
+    bearing.require_mobile(view)
     if view.stance(view.actor).on_the_ground:
         raise Refusal("Get up first.")
 

@@ -15,7 +15,7 @@ STATED = (
     "Whoever can reach nobody moves toward the nearest enemy.",
     "With a ranged weapon they go only as far as a clear shot. Those with no room come up behind.",
     "Fate stops a killing blow, and is spent on nothing else, unless a sheet says Always or Never.",
-    "Nobody takes cover, gives first aid or flees.",
+    "Nobody uses an item or a talent, takes cover, gives first aid or flees.",
 )
 SAFE_TURN = (Wish("go to ground", "go_to_ground"),)
 

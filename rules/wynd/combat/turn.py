@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from rules import engine
+from rules.conditions import bearing
 from rules.display import Track
 from rules.engine import Ask
 from rules.engine.actions import Group
@@ -15,6 +16,7 @@ from rules.system import Readiness
 from rules.words import listed, signed
 from rules.wynd import harm, numbers, ranges, resolving
 from rules.wynd.die import roll_die
+from rules.wynd.sheet import Sheet
 from rules.wynd.stance import Action, Plan, Play
 
 Slot = Literal["move", "main", "minor"]
@@ -81,7 +83,14 @@ def initiative(play: Play, key: str) -> tuple[int, ...]:
 def begin_turn(play: Play, key: str) -> None:
     stance = play.stance(key)
     if play.is_fighting(play.combatant(key)):
-        play.change_stance(key, move=stance.move + 1, main=stance.main + 1, minor=stance.minor + 1)
+        slots = slots_a_turn(play.sheet(key))
+        play.change_stance(key, **{slot: getattr(stance, slot) + 1 for slot in slots})
+
+
+def slots_a_turn(sheet: Sheet) -> tuple[Slot, ...]:
+    """Conditions take the main action away first (E1)."""
+    slots: tuple[Slot, ...] = ("main", "move", "minor")
+    return slots[bearing.actions_lost(sheet) :]
 
 
 def has_moves(play: Play, key: str) -> bool:

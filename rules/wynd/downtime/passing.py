@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from rules import engine
+from rules.conditions import timing
 from rules.engine import Ask, passing
 from rules.words import count, listed
+from rules.workshop.shifts import Shifts
 from rules.wynd import harm
 from rules.wynd.book import Rulebook
+from rules.wynd.downtime import building
 from rules.wynd.sheet import Sheet
 from rules.wynd.stance import Action, Plan, Play
 
@@ -50,13 +53,28 @@ def pass_time(view: Play, ask: Ask) -> Plan:
     hours = number if span == "hours" else 0
     days = number if span in _EFFORTS else passing.midnights(view, hours)
     effort = ask.key("effort", "At midnight, count", _EFFORTS, default="rest") if hours else span
-    if span == "rounds":
-        later = {key: after_rounds(view.sheet(key), number) for key in free}
-    else:
-        later = {
-            key: after_days(view.book, view.sheet(key), days, resting=effort == "rest")
-            for key in free
-        }
+    rounds, all_hours = number if span == "rounds" else 0, hours or 24 * days
+
+    def healed(sheet: Sheet, days: int) -> Sheet:
+        return after_days(view.book, sheet, days, resting=effort == "rest")
+
+    def pass_for(play: Play, key: str) -> None:
+        if rounds:
+            _pass_rounds(play, key, rounds)
+        else:
+            timing.elapse(play, key, all_hours)
+            harm.become(play, key, healed(play.sheet(key), days))
+
+    ahead = {key: timing.after(view.game, view.sheet(key), hours=all_hours) for key in free}
+    if not (rounds or dying):
+        timing.reject_endless_harm(view, ask, free)
+        if soon := [free[key] for key, sheet in ahead.items() if sheet.down == "dying"]:
+            ask.reject(f"A condition will fell {listed(soon)}. Pass rounds, or end it.")
+    then = view.fork()
+    for key in free:
+        pass_for(then, key)
+    later = {key: then.sheet(key) for key in free}
+    shifts = Shifts(view, all_hours, lambda key, days: healed(ahead[key], days))
     what = {
         "rest": f"{count(number, 'day')} of rest",
         "toil": f"{count(number, 'day')} of toil",
@@ -64,19 +82,29 @@ def pass_time(view: Play, ask: Ask) -> Plan:
         "break": "a break",
         "rounds": count(number, "round"),
     }[span]
-    changes = {key: _changes(view.sheet(key), sheet, effort) for key, sheet in later.items()}
+    changes = {
+        key: _changes(view.sheet(key), later[key], effort) + shifts.foreseen(key) for key in free
+    }
 
-    def pass_for(play: Play, key: str) -> None:
-        harm.become(play, key, later[key])
+    def live_and_work(play: Play, key: str) -> None:
+        pass_for(play, key)
+        shifts.work(play, key, building.roll)
 
     def offstage(sheet: Sheet) -> Sheet:
-        if span == "rounds":
-            return sheet
+        after: Sheet = timing.after(view.game, sheet, rounds=rounds, hours=all_hours)
         # Someone is taken to have tended the dying.
-        tended = harm.stabilised(sheet) if sheet.down == "dying" else sheet
-        return after_days(view.book, tended, days, resting=effort == "rest")
+        return after if rounds else healed(harm.stabilised(after), days)
 
-    return passing.plan(view, what, days, changes, pass_for, "D4", offstage=offstage, hours=hours)
+    plan = passing.plan(
+        view, what, days, changes, live_and_work, "D4", offstage=offstage, hours=hours
+    )
+    return shifts.shown(plan, later, building.odds)
+
+
+def _pass_rounds(play: Play, key: str, rounds: int) -> None:
+    for _ in range(rounds):
+        harm.become(play, key, after_rounds(play.sheet(key), 1))
+        timing.pass_round(play, key)
 
 
 def _changes(before: Sheet, after: Sheet, span: str) -> list[str]:
@@ -89,7 +117,7 @@ def _changes(before: Sheet, after: Sheet, span: str) -> list[str]:
         changes.append(f"dying, {after.count} of {after.attributes['resolute']} rounds")
     elif after.down != before.down:
         changes.append("dies" if after.down else "gets up")
-    return changes
+    return [*changes, *timing.changes(before, after)]
 
 
 ACTIONS: list[Action] = [engine.Action("time", "Pass time", pass_time, "table", "D4")]

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from rules import engine
+from rules.effects import gear
 from rules.engine import Ask, calls
 from rules.refusal import Refusal
 from rules.words import listed, signed
-from rules.wynd import checks
+from rules.wynd import checks, using
 from rules.wynd.stance import Action, Plan, Play
 
 
@@ -55,6 +56,11 @@ def heal(view: Play, ask: Ask) -> Plan:
     return checks.plan_heal(view, ask, _patients(view))
 
 
+def use(view: Play, ask: Ask) -> Plan:
+    gear.require_free(view)
+    return using.item(view, ask)
+
+
 def _require_standing(view: Play) -> None:
     if down := view.sheet(view.actor).down:
         raise Refusal(f"{view.name(view.actor)} is {'down' if down == 'stable' else down}.")
@@ -69,5 +75,6 @@ ACTIONS: list[Action] = [
     engine.Action("roll", "Roll a check", roll, "main", "K2"),
     engine.Action("stabilise", "Stabilise", stabilise, "more", "D3"),
     engine.Action("heal", "Treat with Medicine", heal, "more", "D5"),
+    engine.Action("use", "Use an item", use, "more", "E4", gear.has_any),
     engine.Action("call", "Call for a check", call, "table", "K2"),
 ]

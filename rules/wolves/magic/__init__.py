@@ -1,0 +1,1 @@
+"""Magic: learning formulae, composing spells and casting them (Z1–Z3)."""

@@ -1,0 +1,41 @@
+"""What a roll leaves for the GM to say: a critical's extra effect, a Word's result, a twist.
+
+A question waits on the sheet of whoever rolled, and play goes on meanwhile (T2, Z2, Z3).
+"""
+
+from collections.abc import Iterator
+from itertools import count
+
+from rules.display import Link, Prompt
+from rules.wolves.sheet import Sheet
+from rules.wolves.stance import Play
+
+CRITICAL = "critical"
+"""The key of the one question that needs no answer. It lapses with the character's next test."""
+
+
+def put(play: Play, key: str, kind: str, text: str) -> None:
+    """`text` follows the character's name."""
+    asks = play.sheet(key).asks
+    slot = (
+        kind if kind == CRITICAL else next(s for n in count(1) if (s := f"{kind}-{n}") not in asks)
+    )
+    play.change_sheet(key, asks={**asks, slot: text})
+
+
+def drop(play: Play, key: str, slot: str) -> None:
+    if slot in (asks := play.sheet(key).asks):
+        play.change_sheet(key, asks={other: text for other, text in asks.items() if other != slot})
+
+
+def after_test(play: Play, key: str, skill: str, *, critical: bool) -> None:
+    # A foe's critical is the GM's own roll.
+    if critical and not play.state.actors[key].foe:
+        put(play, key, CRITICAL, f"rolled a critical at {skill}. Add an effect?")
+    else:
+        drop(play, key, CRITICAL)
+
+
+def prompts(sheet: Sheet) -> Iterator[Prompt]:
+    for slot, text in sorted(sheet.asks.items()):
+        yield Prompt(text, Link("Answer", "answer", {"question": slot}), for_gm=True)

@@ -1,0 +1,1 @@
+"""Engineering: blueprints, and the projects that are built from them (N1–N3)."""
