@@ -180,9 +180,13 @@ def references(entry: Entry) -> Iterator[tuple[Refers, str]]:
     for name, info in type(entry).model_fields.items():
         for refers in info.metadata:
             if isinstance(refers, Refers):
-                held = getattr(entry, name)
-                keys = [held] if isinstance(held, str) else held
-                yield from ((refers, key) for key in keys if key)
+                yield from ((refers, key) for key in keys_in(entry, name))
+
+
+def keys_in(entry: Entry, name: str) -> list[str]:
+    """Those of a field that `Refers`."""
+    held = getattr(entry, name)
+    return [key for key in ([held] if isinstance(held, str) else held) if key]
 
 
 def names_in(catalogue: Catalogue) -> Names:

@@ -36,6 +36,7 @@ class CampaignForm(forms.Form):
         self.model = system.options_model
         self.option_fields = derived.fields_for(self.model, {}, names)
         self.fields.update(self.option_fields)
+        derived.keep_unsent(self, self.model)
 
     def clean(self) -> dict[str, Any]:
         if not self.errors:

@@ -17,9 +17,11 @@ from rules.refusal import Refusal
 class AmountsField(forms.CharField):
     """Numbers by name, typed as a GM would write them: "Sneak +1, Tumble −1"."""
 
-    def __init__(self, names: Mapping[str, str], *, counts: bool = False, **options: Any) -> None:
+    counts = False
+
+    def __init__(self, names: Mapping[str, str], **options: Any) -> None:
         super().__init__(max_length=1000, **options)
-        self.names, self.counts = names, counts
+        self.names = names
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, Mapping):
@@ -31,6 +33,12 @@ class AmountsField(forms.CharField):
             return amounts.read_amounts(super().clean(value), self.names, counts=self.counts)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
+
+
+class CountsField(AmountsField):
+    """How many of each thing: "Metal Ore 2, Rope 1"."""
+
+    counts = True
 
 
 def mark(info: FieldInfo, kind: type[Any]) -> Any:
@@ -98,12 +106,12 @@ def _field(name: str, info: FieldInfo, catalogue: Catalogue) -> forms.Field:
             )
         if info.annotation is str:
             none = "Choose one" if required else "None"
-            return forms.ChoiceField(choices={"": none, **names}, required=required, **common)
+            return forms.TypedChoiceField(choices={"": none, **names}, required=required, **common)
         example = dict(zip(names, (2, 1) if refers.counts else (1, -1), strict=False))
         common["help_text"] += (
             f" Such as: {amounts.write_amounts(example, names, counts=refers.counts)}"
         )
-        return AmountsField(names, counts=refers.counts, required=required, **common)
+        return (CountsField if refers.counts else AmountsField)(names, required=required, **common)
     if info.annotation is bool:
         return forms.BooleanField(required=False, **common)
     if info.annotation is int:

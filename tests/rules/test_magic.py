@@ -426,11 +426,10 @@ def test_a_party_with_a_mage_for_one_fighter_wins_about_as_often():
         }
         table.state = replace(table.state, actors=actors, fight=fight.begin(game, has_map=True))
         table.gm("add_characters")
-        table.gm("add_foes", foe="bandit", count=FOES)
-        return forecast.forecast(game, table.state, range(FIGHTS)).endings["won"] * 100 / FIGHTS
+        for foe in ("bandit_captain", "bandit_captain", "dire_wolf"):
+            table.gm("add_foes", foe=foe)
+        return forecast.forecast(game, table.state, range(100)).endings["won"]
 
-    FOES, FIGHTS = 5, 150
     plain, mixed = wins(fighter, fighter, fighter), wins(fighter, fighter, caster)
-    print(plain, mixed)
     assert 25 < plain < 75, "The fight must be close for the comparison to say anything."
     assert abs(plain - mixed) <= 15

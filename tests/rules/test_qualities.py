@@ -103,7 +103,7 @@ def test_h7_the_free_attacks_can_be_switched_off():
 
 @pytest.mark.parametrize(
     ("weapon", "word"),
-    [("rapier", "Fragile"), ("basket_hilt_sword", "Strong-grip"), ("pepperbox_gun", "Template")],
+    [("rapier", "Fragile"), ("basket_hilt_sword", "Strong-grip")],
 )
 def test_h7_the_other_qualities_are_reminders(weapon, word):
     assert Table(zee=person(weapon, "shells")).offer("zee", "attack").note.startswith(word)

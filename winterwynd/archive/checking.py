@@ -24,7 +24,7 @@ from characters.models import SheetChange
 from combat import boards, states, tiles, uvtt
 from rules import editions, storage
 from rules import fight as fights
-from rules.catalogue import MAX_WIDTH, Refers
+from rules.catalogue import MAX_WIDTH, Refers, keys_in
 from rules.clocks import MOST_DAYS, SIZES
 from rules.engine import Actor, Play, State
 from rules.engine.state import SIDES
@@ -142,7 +142,7 @@ class _Checker:
             for name, info in kind.model.model_fields.items():
                 for refers in (each for each in info.metadata if isinstance(each, Refers)):
                     used = {
-                        key for entry in shelves[kind.key].values() for key in getattr(entry, name)
+                        key for each in shelves[kind.key].values() for key in keys_in(each, name)
                     }
                     _require(used <= refers.names(shelves).keys(), f"some {name} are unknown.")
         self.game = self.system(dict(self.options), shelves)

@@ -28,10 +28,10 @@ _PARTY = {
     ),
     "Brann": (
         (7, 6, 5, 7, 5, 6),
-        ("scholar", "gentle_hands,timid", "simple_weapons,field_surgeon"),
-        "boar_spear,heavy_furs,surgeons_roll,rations",
+        ("scholar", "gentle_hands,timid", "simple_weapons,invocation"),
+        "mace,iron_focus,heavy_furs,surgeons_roll,rations,tonic",
         ("man", "41", "Majai"),
-        "A surgeon who came for the plants and stayed for the patients.",
+        "A surgeon who came for the plants, and learned what Ighina can do for frostbite.",
     ),
 }
 
@@ -42,6 +42,8 @@ def play(gm: User, players: Sequence[User]) -> None:
         scores, picks, goods, details, story = row
         names = [*CHARACTERISTICS, "background", "traits", "proficiencies", "goods"]
         choices = dict(zip(names, (*scores, *picks, goods), strict=True))
+        if "invocation" in picks[2]:
+            choices |= {"spirit": "ighina", "formulae": "bolt,mend"}
         stage.introduce(user, name, details, story, choices)
     stage.give_icon("Zee", "sword")
     stage.give_icon("Ace", "crosshair")
@@ -68,7 +70,8 @@ def play(gm: User, players: Sequence[User]) -> None:
 def _travel(stage: Stage) -> None:
     stage.award(["Zee"], "strength", 30, "Six winters on the sledge road")
     stage.award(["Ace"], "perception", 12, "Found the pass in a white-out")
-    stage.award(["Brann"], "intelligence", 8, "Saved the ferryman’s leg")
+    stage.award(["Brann"], "intelligence", 18, "Saved the ferryman’s leg")
+    _study(stage)
     stage.buy("Zee", "skill:strike")
     stage.award([*_PARTY], "endurance", 4, "Crossed the frozen river by night")
     stage.act("", "loot", money="35")
@@ -77,6 +80,17 @@ def _travel(stage: Stage) -> None:
     stage.act("", "call", who="Ace", skill="notice", why="the trampled snow")
     stage.act("Ace", "roll", "2 4 3")
     stage.act("Zee", "roll", "1 2", skill="sneak", difficulty="easy")
+
+
+def _study(stage: Stage) -> None:
+    """Brann's spells, a bomb for Zee, and a project for Ace that two days will not finish."""
+    stage.buy("Brann", "formula:10:burst")
+    stage.act("Brann", "save_spell", spell="bolt", name="Ember")
+    stage.act("Brann", "save_spell", spell="bolt", shapes="burst", name="Bonfire")
+    stage.act("Brann", "save_spell", spell="mend", name="Warm Hands")
+    stage.grant("Zee", "bomb")
+    stage.grant("Ace", "plan_pistol", "clockwork_parts", *["metal_rod"] * 3, *["metal_plate"] * 2)
+    stage.act("Ace", "build", blueprint="flintlock_blueprint")
 
 
 def _ferry(stage: Stage) -> None:

@@ -11,7 +11,11 @@ from winterwynd.demo.world import World
 _PARTY = {
     "Juno": (
         (3, 4, 3, 3),
-        ("ranged_combat,stealth,awareness", "deadeye", "pistol,pistol_rounds,knife,leather_armour"),
+        (
+            "ranged_combat,stealth,awareness",
+            "deadeye",
+            "pistol,pistol_rounds,knife,leather_armour,firebomb",
+        ),
         ("woman", "29", "The Pans"),
         "Rides ahead of the convoy, and is paid by the ambush avoided.",
     ),

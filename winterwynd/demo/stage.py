@@ -76,6 +76,11 @@ class Stage:
         key = call.key if call else ""
         actions.act(self.player(name), character, action, args, call=key, dice=_dice(faces))
 
+    def grant(self, name: str, *things: str) -> None:
+        for thing in things:
+            args = {"thing": thing, "why": "from the last job"}
+            actions.act(self.gm, self.character(name), "grant_item", args)
+
     def start_clock(
         self, name: str, size: int, page: Page, *, every: int = 0, shown: bool = True
     ) -> None:

@@ -39,5 +39,5 @@ def test_full_auto_is_weak_dear_and_rare():
     assert all(FULL_AUTO.keys().isdisjoint(foe.gear) for foe in common)
 
 
-def test_there_are_eight_talents_and_ten_foes():
-    assert (len(BOOK.talents), len(BOOK.foes)) == (8, 10)
+def test_there_are_ten_talents_and_ten_foes():
+    assert (len(BOOK.talents), len(BOOK.foes)) == (10, 10)

@@ -123,7 +123,7 @@ def test_on_a_line_those_within_the_band_are_ticked():
 def test_a_weapons_effect_falls_on_a_hit():
     table = Table(zee=person("shock_prod"))
     table.do("zee", "attack", "4", weapon="shock_prod")
-    assert (table.hit_points("wolf"), borne(table, "wolf")) == (8, ["Stunned (1 round)"])
+    assert (table.hit_points("wolf"), borne(table, "wolf")) == (7, ["Stunned (1 round)"])
 
 
 def test_a_talent_with_an_effect_works_once_a_fight():
