@@ -13,9 +13,7 @@ from characters.models.character import CharacterQuerySet
 
 def visible(member: Membership) -> CharacterQuerySet:
     """A player sees the party's approved sheets and their own drafts; never a foe's."""
-    characters = Character.objects.filter(campaign=member.campaign).exclude(
-        kind=Character.Kind.STASH
-    )
+    characters = Character.objects.people().filter(campaign=member.campaign)
     if member.is_gm:
         return characters
     approved = Q(status__in=[Character.Status.ACTIVE, Character.Status.RETIRED])

@@ -11,14 +11,14 @@ from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
 from campaigns.web import page_cache, replies
 from campaigns.web.faces import Face
-from characters import access, ledger, namesakes, people
+from characters import access, ledger, namesakes, people, stores
 from characters.faces import face_of
 from characters.forms import AwardForm
 from characters.models import Character
 from characters.sheets import STASH, cached_party, party, party_state, sheet_of
 from rules import engine
 from rules.display import Link, Section, Summary
-from rules.engine import AnyState, Intent, Offer, Play
+from rules.engine import AnyState, Intent, Offer, Outcome, Play
 from rules.gear import showing
 from rules.refusal import Refusal
 from rules.system import AnyGame
@@ -152,6 +152,11 @@ def open_offer(
     return replace(offer, inputs=tuple(each for each in offer.inputs if each.name not in fixed))
 
 
+def receipt(sent: QueryDict, outcome: Outcome) -> str:
+    """What was done, if the form asks for it because its page's log may be out of sight."""
+    return outcome.events[0].text if "receipt" in sent and outcome.events else ""
+
+
 def gm_tools(
     gm: Membership, query: QueryDict, scene: Scene, foes: Sequence[Character] = ()
 ) -> dict[str, Any]:
@@ -162,11 +167,12 @@ def gm_tools(
     intent = Intent(query.get("do", ""), "", replies.args(query), by_gm=True)
     if intent.action:
         state = replace(state, clocks=clocks.to_tie(gm.campaign))
+    offer = open_offer(game, stores.joined(state, gm, scene, intent.action), intent)
     living = [key for key in Play(game, state).party() if not state.actors[key].elsewhere]
     initial = {"characters": living if len(living) == 1 else []}
     return {
         "offers": engine.offers(game, game.sheet_actions, state, "", by_gm=True),
-        "offer": clocks.foreseen(gm.campaign, state, open_offer(game, state, intent)),
+        "offer": clocks.foreseen(gm.campaign, state, offer),
         "award_form": AwardForm([gm.campaign], initial=initial, scene=scene)
         if intent.action == "award"
         else None,

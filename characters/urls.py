@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import files, lifecycle, party, schemes, sheet, xp
+from characters.views import files, hoards, lifecycle, party, schemes, sheet, shops, xp
 
 of_a_character = [
     path("", sheet.sheet, name="sheet"),
@@ -34,6 +34,13 @@ urlpatterns = [
     path("schemes/<slug:key>/accept/", schemes.accept, name="scheme-accept"),
     path("schemes/<slug:key>/decline/", schemes.decline, name="scheme-decline"),
     path("schemes/<slug:key>/end/", schemes.end, name="scheme-end"),
+    path("shops/", shops.first, name="shops"),
+    path("shops/<slug:key>/", shops.shop, name="shop"),
+    path("shops/<slug:key>/for/<slug:buyer>/", shops.shop, name="shop"),
+    path("journal/<slug:key>/shop/", shops.panel, name="page-shop"),
+    path("journal/<slug:key>/shop/new/", shops.new, name="page-shop-new"),
+    path("hoards/", hoards.listing, name="hoards"),
+    path("hoards/new/", hoards.new, name="hoard-new"),
     path("xp/award/", xp.award, name="xp-award"),
     path("xp/claims/", xp.settle_claims, name="xp-claims"),
     path("log/<slug:key>/undo/", party.take_back, name="take-back"),

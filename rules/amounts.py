@@ -39,11 +39,11 @@ def without(game: AnyGame, data: Json, changes: Iterable[Change]) -> dict[str, A
 
 def is_number(game: AnyGame, path: str) -> bool:
     """Whether a field is an amount that is stored as a bare number, or as None for 0."""
-    return path.partition(".")[0] in ("money", *optional(game, "amounts"))
+    return path.partition(".")[0] in ("money", "stock", *optional(game, "amounts"))
 
 
 def _is_carried(path: str) -> bool:
-    return path == "money" or path.startswith("items.")
+    return path == "money" or path.startswith(("items.", "stock."))
 
 
 def _sheet(game: AnyGame, data: Json) -> Any:

@@ -70,14 +70,14 @@ def load_manual(
     tables: Mapping[str, list[Table]],
     shared: Iterable[str] = (),
 ) -> Manual:
-    """A game's `manual.toml`, those of the `shared` packages that it uses, and the grid's.
+    """A game's `manual.toml`, and those of its `shared` packages, of money and of the grid.
 
     `{option}` in a passage stands for its value. A game adds its own passages to a shared rule
     under `[additions]`, by the rule's label.
     """
     data = read_data(package, "manual.toml")
     additions = data.pop("additions", {})
-    for other in shared:
+    for other in (*shared, "rules.gear"):
         data["chapters"] += read_data(other, "manual.toml")["chapters"]
     data["chapters"] += read_data("rules.grid", "manual.toml")["chapters"]
     values = {name: _in_words(options, name) for name in type(options).model_fields}

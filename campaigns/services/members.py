@@ -126,7 +126,7 @@ def _claim(
         raise Refusal("You have a seat in this campaign already. This link is for someone else.")
     if present:
         _vacate(present)
-    access.unclaimed(campaign).filter(pk__in=[invitation.seat_id]).update(user=user)
+    access.unclaimed(campaign).filter(pk__in=filter(None, [invitation.seat_id])).update(user=user)
     campaign.invites.filter(seat=invitation.seat_id).update(revoked=True)
     return campaign.members.get(user=user)
 

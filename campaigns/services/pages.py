@@ -168,7 +168,7 @@ def _copies(page: Page, players: list[Membership]) -> tuple[Version, dict[Member
     if access.is_for_gms_alone(page):
         return version, copies
     for player in players:
-        known = access.pages(player).filter(pk__in=[page.pk, page.parent_id])
+        known = access.pages(player).filter(pk__in=filter(None, [page.pk, page.parent_id]))
         if page.key in (keys := set(known.values_list("key", flat=True))):
             seen = replace(version, parent=version.parent if version.parent in keys else "")
             copies[player] = history.as_seen(seen, player.key), page.picture.name

@@ -12,6 +12,10 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def players(self) -> "CharacterQuerySet":
         return self.filter(kind=Character.Kind.PLAYER)
 
+    def people(self) -> "CharacterQuerySet":
+        """Without what only holds things: the stash, shops and hoards."""
+        return self.filter(kind__in=[Character.Kind.PLAYER, Character.Kind.FOE])
+
     def approved(self) -> "CharacterQuerySet":
         return self.players().filter(status__in=[Character.Status.ACTIVE, Character.Status.RETIRED])
 
@@ -29,6 +33,8 @@ class Character(models.Model):
         PLAYER = "player", "player character"
         FOE = "foe", "foe"
         STASH = "stash", "the party’s stash"
+        SHOP = "shop", "shop"
+        HOARD = "hoard", "hoard"
 
     class Status(models.TextChoices):
         DRAFT = "draft", "draft"
@@ -68,6 +74,8 @@ class Character(models.Model):
     page = models.OneToOneField(Page, models.SET_NULL, null=True, blank=True, related_name="+")
     # How many squares wide such a person is. Any other foe's size is in their fight.
     size = models.PositiveSmallIntegerField(default=1)
+    # Of any shop but the general one. It goes by this page's title, and is seen by its readers.
+    place = models.OneToOneField(Page, models.SET_NULL, null=True, blank=True, related_name="+")
 
     objects = CharacterQuerySet.as_manager()
 

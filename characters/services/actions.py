@@ -8,7 +8,7 @@ from campaigns.clocks import to_tie
 from campaigns.models import Command, Membership, Scene
 from campaigns.services import feed, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, writing
-from characters import access, people, sheets
+from characters import access, people, sheets, stores
 from characters.models import CalledTest, Character
 from characters.services import clocks, outcomes
 from characters.services.sheets import locked
@@ -87,6 +87,7 @@ def _resolve(
     state = people.joined(state, write.by, scene, called.args.values() if called else (), cast)
     if not intent.actor:
         state = replace(state, clocks=to_tie(write.campaign))
+    state = stores.joined(state, write.by, write.scene, intent.action)
     outcome = engine.resolve(game, game.sheet_actions, state, intent, dice or SecretDice())
     if called:
         outcome = replace(
@@ -101,6 +102,7 @@ def _resolve(
         write.audience = "gm"
     elif outcome.audience == "private" and actor and not write.confidant:
         write.keep_between_gm_and(actor.player)
+    party += stores.rows(write.campaign, intent.action)
     rows = [*(row for row, _ in cast.values()), *party]
     outcome = clocks.with_news(write, outcome, outcomes.store(write, rows, state, outcome, called))
     feed.publish(write, outcome.events, outcome.public_events)

@@ -18,7 +18,7 @@ from rules.words import count, listed
 
 
 def holders(campaign: Campaign, foes: Collection[str]) -> list[Character]:
-    """Approved characters, the stash, people who recur, and the foes with these keys."""
+    """Approved characters, the stash, hoards, people who recur, and the foes with these keys."""
     approved = Q(status__in=[Character.Status.ACTIVE, Character.Status.RETIRED])
     wanted = approved & (~Q(kind=Character.Kind.FOE) | Q(key__in=foes) | Q(page__isnull=False))
     return list(campaign.characters.filter(wanted).with_sheets())
@@ -53,7 +53,8 @@ def renew(
             text = f"The GM brings {shelf.entries[key].name} up to date for {in_words(of)}."
             return [Event(text)] if of else []
 
-        # That foes hold it too is the GM's secret.
-        party = [each for each in changed if each.kind != Character.Kind.FOE]
+        # That foes or hoards hold it too is the GM's secret.
+        secret = (Character.Kind.FOE, Character.Kind.HOARD)
+        party = [each for each in changed if each.kind not in secret]
         write.audience = "table" if party else "gm"
         feed.publish(write, told(changed), told(party))

@@ -35,7 +35,7 @@ def refit_sheets(write: Write, was: AnyGame, **_: object) -> None:
     game = write.game
     if game.options == was.options:
         return
-    people = write.campaign.characters.exclude(kind=Character.Kind.STASH)
+    people = write.campaign.characters.people()
     for character in people.exclude(status=Character.Status.DRAFT).with_sheets():
         before = sheet_of(game, character)
         if (after := optional(game, "refitted")(before, before, was.book)) == before:

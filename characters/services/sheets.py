@@ -14,6 +14,7 @@ from characters import sheets
 from characters.models import Character, Proficiency, SheetChange, XPEntry
 from rules import storage
 from rules.engine import Actor
+from rules.gear.stores import Shop
 from rules.refusal import Refusal
 from rules.storage import Change
 
@@ -31,11 +32,13 @@ def locked(write: Write, character: Character) -> Character:
 def create(
     write: Write, key: str, actor: Actor[Any], entry: str = "", like: Character | None = None
 ) -> Character:
-    """A row for someone whom the rules brought in: a foe, or the stash.
+    """A row for someone whom the rules brought in: a foe, the stash or the general shop.
 
     A foe takes the face of its `entry` in the bestiary or, without one, of the foe it is `like`.
     """
     kind = Character.Kind.STASH if actor.stash else Character.Kind.FOE
+    if isinstance(actor, Shop):
+        kind = Character.Kind.SHOP
     character = Character(
         campaign=write.campaign, key=key, name=actor.name, kind=kind, status=Character.Status.ACTIVE
     )

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns import access
 from campaigns.web import replies
-from characters import panels
+from characters import panels, shop_pages, stores
 from characters.services import actions, undo
 
 
@@ -11,6 +11,7 @@ def roster(request: HttpRequest, campaign: str) -> HttpResponse:
     context = {
         "cards": panels.cards(member),
         "stash": panels.stash(member),
+        "shops": shop_pages.links(member, stores.shops(member)),
         "people": access.present(member.campaign),
     }
     return replies.page(request, member, "characters/roster.html", context)
@@ -21,8 +22,8 @@ def act(request: HttpRequest, campaign: str) -> HttpResponse:
     gm = access.gm(request, campaign)
     action, args = request.POST.get("do", ""), replies.args(request.POST)
     scene = access.named_scene(gm, request.POST.get("scene", ""))
-    actions.act_on_party(gm, action, args, replies.once(request), scene=scene)
-    return replies.done(request, then="")
+    outcome = actions.act_on_party(gm, action, args, replies.once(request), scene=scene)
+    return replies.done(request, panels.receipt(request.POST, outcome), then="")
 
 
 @replies.write

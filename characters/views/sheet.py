@@ -10,7 +10,7 @@ from campaigns import feed
 from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
 from campaigns.web import replies
-from characters import access, history, ledger, panels, people, profile, sheets
+from characters import access, history, ledger, panels, people, profile, sheets, stores
 from characters.models import Character
 from characters.services import actions, xp
 from characters.services import profile as profile_services
@@ -39,6 +39,7 @@ def sheet(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
         "card": panels.card(game, character, member),
         "status": character.status,
         "page_url": character.page.get_absolute_url() if character.page else "",
+        "can_shop": character.kind == Character.Kind.PLAYER,
         "chosen_icon": character.icon,
         "can_edit": mine,
         "has_xp": has_xp,
@@ -75,6 +76,7 @@ def _actions(
     if call:
         intent = replace(intent, action=call.action)
     state = people.joined(state, member, scene, call.args.values() if call else ())
+    state = stores.joined(state, member, scene, intent.action)
     offers = engine.offers(game, own, state, character.key, by_gm=member.is_gm)
     if (call or not wanted) and intent.action in (each.key for each in offers):
         offer = panels.open_offer(game, state, intent, call.args if call else None)
@@ -89,7 +91,8 @@ def act(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     if not call.isalnum() and call:
         raise Http404
     outcome = actions.act(member, character, action, args, replies.once(request), call=call)
-    return replies.done(request, "" if outcome.events else "Saved.", then="")
+    message = panels.receipt(request.POST, outcome) if outcome.events else "Saved."
+    return replies.done(request, message, then="")
 
 
 @replies.write

@@ -1,5 +1,6 @@
 """The GM gives a condition or ends one, in an encounter or outside."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rules.conditions import bearing
@@ -66,7 +67,7 @@ def ask_skill(view: AnyPlay, ask: Ask, slot: str, condition: Condition) -> tuple
     return f"{slot}-{skill}", condition.on_skill(skill, skills[skill])
 
 
-def _ask_which(ask: Ask, shelf: Any) -> str:
+def _ask_which(ask: Ask, shelf: Mapping[str, Condition]) -> str:
     options = [Option(key, entry.name, key) for key, entry in shelf.items()]
     options.append(Option(_LABEL, "A label of your own", _LABEL))
     # Version 0.1 had only labels, and its form sends nothing but their text.

@@ -25,6 +25,7 @@ def section(book: Stock, sheet: Carrier) -> Section:
         (Row(_money(book), str(sheet.money)), *(_row(book, sheet, key) for key in keys)),
         links=(
             Link("Buy", "buy"),
+            Link("Pay", "pay"),
             Link("Add your own", "custom"),
             Link("Give", "give"),
             Link("Stash", "take"),
@@ -34,7 +35,8 @@ def section(book: Stock, sheet: Carrier) -> Section:
 
 def without_shop(section: Section) -> Section:
     """For someone who cannot buy."""
-    return replace(section, links=tuple(each for each in section.links if each.action != "buy"))
+    links = (each for each in section.links if each.action not in ("buy", "pay"))
+    return replace(section, links=tuple(links))
 
 
 def stash(book: Stock, sheet: Carrier) -> Section:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.catalogue import Entry
+from rules.gear.wares import Trader
 
 Place = Literal["ready", "pack", "ground"]
 Hands = Annotated[int, Field(ge=0, le=2, description="0 if it needs none.")]
@@ -125,7 +126,7 @@ class Item:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Carrier:
+class Carrier(Trader):
     """The part of a sheet that holds things."""
 
     items: Mapping[str, Item] = field(default_factory=dict)

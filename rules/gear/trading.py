@@ -1,89 +1,18 @@
-"""Buying, selling, giving and readying things outside a fight."""
+"""Giving and readying things outside a fight, and the list of all actions on belongings."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 
 from rules.engine import Action, AnyPlay, Ask, Option, Plan
 from rules.engine.actions import AnyAction
 from rules.engine.edits import edit, quietly
-from rules.gear import carrying, outfitting
-from rules.gear.things import Carrier, Item
+from rules.gear import carrying, discounts, shopkeeping
+from rules.gear.asking import ask_item, ask_quantity, at_leisure, living
+from rules.gear.loot import HOARD_ACTIONS, hand_out_loot
+from rules.gear.paying import pay
+from rules.gear.shopping import buy, sell
+from rules.gear.stores import is_party_stash, party_stash
+from rules.gear.things import Item
 from rules.refusal import Refusal
-from rules.words import listed
-
-
-def _at_leisure(view: AnyPlay) -> Carrier:
-    if view.state.actors[view.actor].in_fight and not view.by_gm:
-        raise Refusal("In a fight that takes actions, or must wait for its end.")
-    sheet: Carrier = view.sheet(view.actor)
-    return sheet
-
-
-def _living(view: AnyPlay) -> Carrier:
-    """What the dead leave can be given away, but they make no bargains."""
-    if not (view.state.actors[view.actor].stash or view.game.is_alive(view.sheet(view.actor))):
-        raise Refusal(f"{view.name(view.actor)} is dead.")
-    return _at_leisure(view)
-
-
-def _ask_item(ask: Ask, items: Iterable[tuple[str, Item]], none: str) -> tuple[str, Item]:
-    options = (Option(key, item.label, (key, item)) for key, item in sorted(items))
-    return ask.choice("item", "Item", options, none=none)
-
-
-def _ask_quantity(ask: Ask, item: Item) -> Item:
-    if item.quantity == 1:
-        return item
-    return replace(
-        item, quantity=ask.number("quantity", "How many", 1, item.quantity, default=item.quantity)
-    )
-
-
-def buy(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    sheet = _living(view)
-    thing = ask.choice(
-        "thing", "Buy", outfitting.shop(view.book, sheet.money), none="You cannot afford anything."
-    )
-    item, number = view.book.bundle(thing), 1
-    if thing.stacks:
-        number = ask.number("number", "How many times", 1, min(sheet.money // thing.price, 99))
-    item, price = replace(item, quantity=item.quantity * number), thing.price * number
-    bought = replace(carrying.added(sheet, item, ready=True), money=sheet.money - price)
-
-    def run(play: AnyPlay) -> None:
-        play.set_sheet(play.actor, bought)
-        play.tell(
-            f"{play.name(play.actor)} buys {item.label} for {view.book.amount(price)}.", play.actor
-        )
-
-    note = view.book.about(thing)
-    for name in sorted(_loadable(bought) - _loadable(sheet)) if thing.stacks else ():
-        note += f" Afterwards, use Load to put it in your {name}."
-    return Plan(
-        run, f"Buy {item.label}", f"{price} of your {view.book.amount(sheet.money)}", note=note
-    )
-
-
-def _loadable(sheet: Carrier) -> set[str]:
-    return {each.label for each in carrying.reloadable(sheet, in_hand=False) if not each.reason}
-
-
-def sell(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    sheet = _living(view)
-    key, item = _ask_item(ask, carrying.loose(sheet), "You have nothing to sell.")
-    item = _ask_quantity(ask, item)
-    worth = item.thing.price * item.quantity * view.book.options.resale
-    price = worth // (100 * item.thing.bought_at_once)
-    sold = replace(carrying.removed(sheet, key, item.quantity), money=sheet.money + price)
-    what = f"{item.label} for {view.book.amount(price)}" if price else item.label
-
-    def run(play: AnyPlay) -> None:
-        play.set_sheet(play.actor, sold)
-        play.tell(f"{play.name(play.actor)} {'sells' if price else 'discards'} {what}.", play.actor)
-
-    verb = "Sell" if price else "Discard"
-    return Plan(run, f"{verb} {what}", button=verb, barrier="gift")
 
 
 def add_custom(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
@@ -99,7 +28,7 @@ def add_custom(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 
 def ready(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    sheet = _at_leisure(view)
+    sheet = at_leisure(view)
     options = [
         Option(key, item.thing.name, key, reason=carrying.no_hands_for(sheet, item))
         for key, item in sorted(sheet.items.items())
@@ -110,8 +39,8 @@ def ready(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 
 def stow(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    sheet = _at_leisure(view)
-    key, _ = _ask_item(
+    sheet = at_leisure(view)
+    key, _ = ask_item(
         ask,
         (pair for pair in carrying.loose(sheet) if pair[1].place == "ready"),
         "Everything is packed.",
@@ -120,7 +49,7 @@ def stow(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 
 def load(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    sheet = _at_leisure(view)
+    sheet = at_leisure(view)
     weapons = carrying.reloadable(sheet, in_hand=False)
     key = ask.choice("item", "Weapon", weapons, none="" if weapons else "You have nothing to load.")
     shot = ask.choice("ammunition", "Ammunition", carrying.ammunition_for(sheet, key), follows=True)
@@ -130,28 +59,21 @@ def load(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 
 def give(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    _at_leisure(view)
+    at_leisure(view)
     free = {
         key: actor
         for key, actor in view.state.actors.items()
         if key != view.actor and not actor.in_fight
     }
-    takers = {key: actor.name for key, actor in free.items() if actor.stash or key in view.party()}
+    takers = {k: each.name for k, each in free.items() if is_party_stash(each) or k in view.party()}
     return _transfer(view, ask, view.actor, ask.key("to", "To", takers, none="Nobody can take it."))
 
 
 def take(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    _living(view)
-    if _stash(view) == view.actor:
+    living(view)
+    if party_stash(view) == view.actor:
         raise Refusal("The stash cannot take from itself.")
-    return _transfer(view, ask, _stash(view), view.actor)
-
-
-def _stash(view: AnyPlay) -> str:
-    for key, actor in view.state.actors.items():
-        if actor.stash:
-            return key
-    raise Refusal("The party has no stash.")
+    return _transfer(view, ask, party_stash(view), view.actor)
 
 
 def _transfer(view: AnyPlay, ask: Ask, giver: str, taker: str) -> Plan[AnyPlay]:
@@ -174,7 +96,7 @@ def _transfer(view: AnyPlay, ask: Ask, giver: str, taker: str) -> Plan[AnyPlay]:
         )
         what = view.book.amount(amount)
     else:
-        item = _ask_quantity(ask, chosen[1])
+        item = ask_quantity(ask, chosen[1])
         source, sink = (
             carrying.removed(source, chosen[0], item.quantity),
             carrying.added(sink, item),
@@ -191,47 +113,6 @@ def _transfer(view: AnyPlay, ask: Ask, giver: str, taker: str) -> Plan[AnyPlay]:
         play.tell(f"{play.name(play.actor)} {verb}s {what} {rest}.", giver, taker)
 
     return Plan(run, f"{verb.capitalize()} {what} {rest}", button=verb.capitalize(), barrier="gift")
-
-
-def hand_out_loot(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
-    actors, stash = view.state.actors, _stash(view)
-    options = [
-        Option(f"{owner}-{key}", item.label, (owner, key), group=actor.name)
-        for owner, actor in actors.items()
-        for key, item in carrying.loose(actor.sheet)
-        if actor.foe and not actor.elsewhere and item.thing.price
-    ]
-    loot = {}
-    if (
-        options
-        and ask.key("which", "The beaten foes’ gear", {"all": "All of it", "some": "Let me choose"})
-        == "all"
-    ):
-        loot = {option.key: option.value for option in options}
-    elif options:
-        loot = ask.many("loot", "From the foes", options)
-    money = ask.number("money", "Money", 0, 1_000_000, default=0 if options else 10)
-    if not loot and not money:
-        ask.reject("Choose some loot, or give an amount.")
-    by_owner = defaultdict(list)
-    for owner, key in loot.values():
-        by_owner[owner].append(view.sheet(owner).items[key].label)
-    found = [f"{listed(labels)} from {view.name(owner)}" for owner, labels in by_owner.items()]
-    if money:
-        found.append(view.book.amount(money))
-    filled = replace(view.sheet(stash), money=view.sheet(stash).money + money)
-    for owner, key in loot.values():
-        filled = carrying.added(filled, view.sheet(owner).items[key])
-
-    def run(play: AnyPlay) -> None:
-        for owner, key in loot.values():
-            item = play.sheet(owner).items[key]
-            play.set_sheet(owner, carrying.removed(play.sheet(owner), key, item.quantity))
-        play.set_sheet(stash, filled)
-        play.tell(f"Loot for the party’s stash: {'; '.join(found)}.")
-
-    note = "It goes to the party’s stash, where the players share it out."
-    return Plan(run, "Hand out loot", note=note, preview=tuple(found), barrier="gift")
 
 
 def set_money(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
@@ -255,7 +136,7 @@ def grant_item(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 
 def take_item(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     sheet, name = view.sheet(view.actor), view.name(view.actor)
-    key, item = _ask_item(ask, sheet.items.items(), f"{name} has nothing.")
+    key, item = ask_item(ask, sheet.items.items(), f"{name} has nothing.")
     taken = carrying.removed(sheet, key, item.quantity)
     return edit(
         view, ask, f"Take {item.label} from {name}", taken, f"takes {item.label} from {name}"
@@ -265,6 +146,7 @@ def take_item(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
 ACTIONS: list[AnyAction] = [
     Action("buy", "Buy", buy, "aside"),
     Action("sell", "Sell", sell, "aside"),
+    Action("pay", "Pay", pay, "aside", "P1"),
     Action("custom", "Add your own", add_custom, "aside"),
     Action("ready", "Ready", ready, "aside"),
     Action("stow", "Put away", stow, "aside"),
@@ -275,4 +157,20 @@ ACTIONS: list[AnyAction] = [
     Action("set_money", "Set money", set_money, "override"),
     Action("grant_item", "Give an item", grant_item, "override"),
     Action("take_item", "Take an item", take_item, "override"),
+    Action(
+        "discount",
+        "Grant a discount",
+        discounts.grant,
+        "aside",
+        "P3",
+        applies=discounts.applies,
+        who="gm_on_character",
+    ),
+    *shopkeeping.ACTIONS,
+    *HOARD_ACTIONS,
 ]
+
+# The keys of the actions that need each kind of `stores.Store` in their state.
+WITH_SHOPS = {"buy", "sell", "discount", *(each.key for each in shopkeeping.ACTIONS)}
+WITH_HOARDS = {"loot", *(each.key for each in HOARD_ACTIONS)}
+WITH_PAYEES = {"pay"}

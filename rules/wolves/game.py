@@ -18,6 +18,7 @@ from rules.dice import Dice
 from rules.display import Advance, Prompt, Section, Summary
 from rules.engine import Ask, Wish
 from rules.events import Roll
+from rules.gear import discounts
 from rules.look import Look
 from rules.manual import Manual, load_manual
 from rules.storage import Change
@@ -127,7 +128,11 @@ class WinterOfWolves(GameSystem[Rulebook, Sheet, Stance]):
         return not turn.actions_a_turn(sheet)
 
     def prompts(self, sheet: Sheet) -> Sequence[Prompt]:
-        return [*questions.prompts(sheet), *magic.prompts(self.book, sheet)]
+        return [
+            *questions.prompts(sheet),
+            *discounts.prompts(sheet),
+            *magic.prompts(self.book, sheet),
+        ]
 
     def summary(self, sheet: Sheet) -> Summary:
         return showing.summary(self.book, sheet)

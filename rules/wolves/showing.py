@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from rules.conditions import bearing
 from rules.display import Link, Row, Section, Summary, Table, Track
-from rules.gear import showing
+from rules.gear import showing, wares
 from rules.storage import Change
 from rules.wolves import harm, numbers
 from rules.wolves.book import Rulebook
@@ -80,6 +80,8 @@ def _number(book: Rulebook, sheet: Sheet, key: str) -> Row:
 
 def describe_field(book: Rulebook, path: str, value: Any) -> tuple[str, str]:
     field, _, key = path.partition(".")
+    if field in wares.SHOP_FIELDS:
+        return wares.describe_field(book.goods, path, value)
     match field:
         case "characteristics":
             return CHARACTERISTICS[key], str(value)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from rules.conditions import bearing
 from rules.display import Link, Prompt, Row, Section, Summary, Table, Tone, Track
-from rules.gear import showing
+from rules.gear import showing, wares
 from rules.storage import Change
 from rules.words import count, percent, signed
 from rules.workshop import bench, projects
@@ -114,6 +114,8 @@ def _number(book: Rulebook, sheet: Sheet, key: str) -> Row:
 
 def describe_field(book: Rulebook, path: str, value: Any) -> tuple[str, str]:
     field, _, key = path.partition(".")
+    if field in wares.SHOP_FIELDS:
+        return wares.describe_field(book.goods, path, value)
     label = _FIELDS.get(field, (book.money if field == "money" else field).capitalize())
     match field:
         case "attributes":

@@ -136,7 +136,7 @@ def test_money_goes_through_the_stash_and_none_is_made():
 
 def test_loot_goes_from_the_foes_to_the_stash():
     camp = Camp(wolf=person("fangs", "thick_hide", "mace"))
-    (_, loot, _) = camp.offer("", "loot", by_gm=True, which="some").inputs
+    (_, loot, _, _) = camp.offer("", "loot", by_gm=True, which="some").inputs
     assert [option.label for option in loot.options] == ["Mace"]
     camp.gm("loot", which="some", loot="wolf-mace", money=12)
     assert [row.label for row in showing.stash(camp.game.book, camp.sheet("stash")).rows] == [

@@ -105,6 +105,13 @@ POST  {c}/characters/{draft}/return/                         done done  404   40
 POST  {c}/characters/{zee}/hand/                             done 403   403   404      in
 POST  {c}/characters/{zee}/retire/                           done 403   403   404      in
 POST  {c}/party/act/                                         done 403   403   404      in
+GET   {c}/shops/                                             ok   ok    ok    404      in
+GET   {c}/shops/general/                                     ok   ok    ok    404      in
+GET   {c}/shops/general/for/{zee}/                           ok   ok    404   404      in
+GET   {c}/journal/{page}/shop/                               ok   ok    404   404      in
+POST  {c}/journal/{place}/shop/new/                          done 403   403   404      in
+GET   {c}/hoards/                                            ok   403   403   404      in
+POST  {c}/hoards/new/                                        done 403   403   404      in
 POST  {c}/xp/award/                                          done 403   403   404      in
 POST  {c}/xp/claims/                                         done 403   403   404      in
 

@@ -178,6 +178,8 @@ def valid_writes(cast, webhook):
         "{c}/characters/{draft}/approve/": after(submit_draft),
         "{c}/characters/{draft}/return/": after(submit_draft, note="Too strong."),
         "{c}/party/act/": {"do": "call", "arg-who": "all", "arg-skill": "notice"},
+        "{c}/journal/{place}/shop/new/": {},
+        "{c}/hoards/new/": {"name": "Strongbox"},
         "{c}/xp/award/": {"characters": zee.key, **award},
         "{c}/xp/claims/": claim,
         "{c}/encounters/new/": {"name": "Raid", "map": "none"},

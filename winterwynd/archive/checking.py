@@ -177,6 +177,7 @@ class _Checker:
         _require(row["sheet"] or row["status"] == "draft", "only a draft has no sheet.")
         _require(row["icon"] in ("", *ICONS), "its icon is unknown.")
         _require(row["page"] is None or row["kind"] == "foe", "only a foe has a page.")
+        _require(row["place"] is None or row["kind"] == "shop", "only a shop has a place.")
         _require(1 <= row["size"] <= MAX_WIDTH, "its size is unknown.")
         self.people.append({**row, "held": {}})
         if row["sheet"] is not None:

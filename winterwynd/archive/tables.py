@@ -132,7 +132,10 @@ TABLES = (
     Table("bookmarks", campaigns.Bookmark, "scene__campaign"),
     Table("pins", campaigns.Pin, "scene__campaign", added={"page": 2}),
     Table(
-        "characters", characters.Character, order=("key",), added={"icon": 2, "page": 2, "size": 2}
+        "characters",
+        characters.Character,
+        order=("key",),
+        added={"icon": 2, "page": 2, "size": 2, "place": 2},
     ),
     Table("ledger", characters.XPEntry, order=("number",)),
     Table("claims", characters.XPClaim, "character__campaign"),

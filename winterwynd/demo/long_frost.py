@@ -8,6 +8,7 @@ from combat.ready_maps import ready_maps
 from combat.services import places
 from rules.wolves import WinterOfWolves
 from rules.wolves.entries import CHARACTERISTICS
+from winterwynd.demo import shops
 from winterwynd.demo.stage import Stage
 from winterwynd.demo.world import World
 
@@ -52,6 +53,7 @@ def play(gm: User, players: Sequence[User]) -> None:
     )
     world = World(stage.gm, "long_frost")
     people.give_sheet(stage.gm, world.pages["Captain Orlov"], "bandit_captain")
+    shops.in_the_long_frost(stage.gm, world.pages)
     world.start_session()
     stage.start_clock("The city’s coal runs out", 8, world.pages["Varrow"], every=1)
     _travel(stage)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from campaigns.models import User
 from rules.wynd import Wynd
 from rules.wynd.entries import ATTRIBUTES
+from winterwynd.demo import shops
 from winterwynd.demo.stage import Stage
 from winterwynd.demo.world import World
 
@@ -49,6 +50,7 @@ def play(gm: User, players: Sequence[User]) -> None:
         stage.introduce(user, name, details, story, dict(zip(names, scores + picks, strict=True)))
     stage.describe("One tanker of water, one road across the salt, and a town that needs a pump.")
     world = World(stage.gm, "salt_road")
+    shops.on_the_salt_road(stage.gm, world.pages)
     world.start_session()
     stage.award([*_PARTY], "advances", 1, "Brought the water to Dam Town")
     stage.buy("Rook", "hit_points:3")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -27,7 +28,9 @@ from rules import fight as fights
 from rules.dice import SecretDice
 from rules.engine import Intent, Offer
 from rules.fight import automatic, orders
+from rules.gear.typed import SPENDING
 from rules.refusal import Refusal
+from winterwynd.play import spending
 
 Voice = FeedEntry.Voice
 PERSON = "page-"
@@ -35,7 +38,8 @@ PERSON = "page-"
 _COMMAND = re.compile(r"^ */([^\W\d_].*)$\n?", re.MULTILINE)
 _ROLL = re.compile(r"(?:roll|r)\b(.*)", re.IGNORECASE)
 _HELP = (
-    "Type /roll and a skill, or dice such as /roll 2d6+1. In a fight, type any action by its "
+    "Type /roll and a skill, or dice such as /roll 2d6+1. Spend with /pay 5 for a room, or "
+    "/buy rope. In a fight, type any action by its "
     "button’s name, such as /attack and whom, or /end turn."
 )
 
@@ -81,6 +85,10 @@ def prepare(member: Membership, scene: Scene, sent: Mapping[str, str]) -> Prepar
         return Prepared(lambda once: feed.post(member, post, scene, once, roll=event))
     if post.person and speaker is None:
         raise Refusal(f"{post.person} has no sheet. Give them one on their page.")
+    if spent := SPENDING.fullmatch(commands[0].strip()):
+        who, intent, offer = spending.read(member, scene, speaker, *spent.groups())
+        act = partial(actions.act, member, who, intent.action, intent.args, scene=scene, post=post)
+        return Prepared(act, offer)
     if not roll:
         return _step(member, scene, post, speaker, commands[0])
     mine = [each for each in own.values() if each.player_id == member.pk]

@@ -7,6 +7,7 @@ from rules import engine
 from rules.display import Modifier, Sum
 from rules.engine import Ask, Chance, Option, calls
 from rules.events import Reason, Verdict
+from rules.gear import discounts
 from rules.refusal import Refusal
 from rules.wolves import exertion, harm, numbers, questions, trials
 from rules.wolves.stance import Action, Plan, Play
@@ -51,17 +52,22 @@ def roll(view: Play, ask: Ask) -> Plan:
     def run(play: Play) -> None:
         at_once = play.by_gm and audience != "gm"
         if opponent:
-            _contest(play, test, opponent, at_once, secret=is_secret)
+            is_critical = _contest(play, test, opponent, at_once, secret=is_secret)
         else:
-            trials.attempt(
+            is_critical = trials.attempt(
                 play,
                 test,
                 f"{name} succeeds at {label}.",
                 f"{name} fails at {label}.",
                 at_once=at_once,
                 secret=is_secret,
-            )
+            ).critical
         exertion.pay(play, stamina)
+        # A change of the sheet would give a secret roll away.
+        if is_critical and skill == "barter" and audience != "gm":
+            discounts.earn(play, actor, f"a critical {label}")
+            if discounts.prompts(play.sheet(actor)):
+                questions.drop(play, actor, questions.CRITICAL)
 
     def odds() -> list[Chance]:
         if opponent is None:
@@ -99,7 +105,8 @@ def _ask_rival(view: Play, ask: Ask, skill: str, kind: str) -> Trial:
     return test
 
 
-def _contest(play: Play, first: Trial, second: Trial, at_once: bool, *, secret: bool) -> None:
+def _contest(play: Play, first: Trial, second: Trial, at_once: bool, *, secret: bool) -> bool:
+    """Returns whether the first wins with a critical."""
     sides = first, second
     result = roll_opposed(
         first.target.total, second.target.total, play.dice, first.difficulty, second.difficulty
@@ -129,6 +136,7 @@ def _contest(play: Play, first: Trial, second: Trial, at_once: bool, *, secret: 
         questions.after_test(
             play, winner.actor, winner.target.parts[0].label, critical=won.critical
         )
+    return won.critical and not result.winner
 
 
 def call(view: Play, ask: Ask) -> Plan:

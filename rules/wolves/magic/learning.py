@@ -35,7 +35,7 @@ def ask_first_steps(book: Rulebook, ask: Ask, sheet: Sheet) -> tuple[Sheet, Step
     """The sheet with the spirit and the formulae that a new mage chooses."""
     spirit, due = sheet.spirit, free_formulae(book, sheet)
     if book.spirits and spirit not in book.spirits:
-        spirits = (replace(book.option(k, s), value=k) for k, s in book.spirits.items())
+        spirits = (Option(k, s.name, k, book.about(s)) for k, s in book.spirits.items())
         spirit = ask.choice("spirit", "Favoured spirit", spirits)
     options = (
         book.option(key, each, f"{each.part.capitalize()}s")

@@ -66,7 +66,7 @@ class Composed:
     def idle_shapes(self) -> list[str]:
         """Those that only make this spell slower and harder."""
         form = effect_of(self.book.catalogue, self.sheet.formulae[self.spell.form])
-        condition = form and self.book.catalogue["conditions"].get(form.gives)
+        condition = form and self.book.conditions.get(form.gives)
         return [
             shape.name
             for shape in self.shapes
@@ -159,7 +159,7 @@ def ask_spell(book: Rulebook, sheet: Sheet, ask: Ask, *, saved: bool = True) -> 
 def _ask_spirit(book: Rulebook, sheet: Sheet, ask: Ask) -> str:
     options = []
     for key, spirit in book.spirits.items():
-        notes = [book.catalogue["conditions"][spirit.condition].name]
+        notes = [book.conditions[spirit.condition].name]
         notes += [f"favoured, {signed(book.options.favoured_bonus)}"] if key == sheet.spirit else []
         label = f"{spirit.name} ({', '.join(notes)})"
         options.append(Option(key, label, key, reason=_forbidden(book, sheet, key)))
