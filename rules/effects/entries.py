@@ -97,7 +97,8 @@ def effect_of(catalogue: Catalogue, entry: Entry) -> Any:
 
 
 def joined(own: str, more: str) -> str:
-    return "; ".join(filter(None, [own, more]))
+    text = "; ".join(filter(None, [own, more]))
+    return text[:1].upper() + text[1:]
 
 
 class Striking(Tool):
@@ -122,6 +123,10 @@ class Usable(Tool):
     usage: Annotated[Literal["kept", "used_up", "thrown"], Labels(_USAGES), Later()] = Field(
         default="kept", title="When used"
     )
+
+    @property
+    def can_be_used(self) -> bool:
+        return bool(self.effect)
 
     def facts_in(self, catalogue: Catalogue, names: Names) -> str:
         effect = effect_of(catalogue, self)

@@ -28,7 +28,7 @@ def usable(play: AnyPlay) -> dict[str, Item]:
     return {
         key: item
         for key, item in sorted(play.sheet(play.actor).items.items())
-        if isinstance(item.thing, Usable) and item.thing.effect and item.place != "ground"
+        if item.thing.can_be_used and item.place != "ground"
     }
 
 

@@ -55,6 +55,8 @@ def _money(book: Stock) -> str:
 
 def _row(book: Stock, sheet: Carrier, key: str) -> Row:
     item, args, links = sheet.items[key], {"item": key}, []
+    if item.thing.can_be_used:
+        links.append(Link("Use", "use", args))
     if not item.thing.is_natural:
         if item.place == "ready":
             links.append(Link("Put away" if item.hands else "Take off", "stow", args, at_once=True))

@@ -44,6 +44,11 @@ class Goods(Entry):
         return False
 
     @property
+    def can_be_used(self) -> bool:
+        """Whether the action "use" takes it (E4)."""
+        return False
+
+    @property
     def bought_at_once(self) -> int:
         return 1
 

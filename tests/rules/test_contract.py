@@ -15,6 +15,7 @@ from rules.catalogue import Labels
 from rules.dice import SeededDice
 from rules.engine import Actor, Ask, Fight, Intent, State
 from rules.games import GAMES
+from rules.gear import carrying
 from rules.grid import Area, Board, Door, Segment
 from rules.refusal import Refusal
 
@@ -88,6 +89,30 @@ def party(game, dice):
     return {f"p{n}": Actor(f"Player {n}", draft.sheet) for n, draft in enumerate(drafts, start=1)}
 
 
+def with_powers(game, actor, random):
+    """With all that has an effect, two things to build and, if the game has any, every formula."""
+    sheet, goods = actor.sheet, game.book.goods
+    blueprints = random.sample(sorted(game.catalogue["blueprints"]), 2)
+    keys = [
+        key
+        for key, thing in goods.items()
+        if getattr(thing, "effect", "") or getattr(thing, "focus", "")
+    ]
+    keys += [
+        *blueprints,
+        *(k for b in blueprints for k, n in goods[b].materials.items() for _ in range(n)),
+    ]
+    sheet = replace(sheet, items={k: replace(i, place="pack") for k, i in sheet.items.items()})
+    for key in sorted(keys, key=lambda key: not getattr(goods[key], "focus", "")):
+        sheet = carrying.added(sheet, game.book.bundle(goods[key]), ready=key != "silver_focus")
+    talents = {key: each for key, each in game.catalogue.get("talents", {}).items() if each.effect}
+    sheet = replace(sheet, proficiencies={**sheet.proficiencies, **talents})
+    if formulae := game.catalogue.get("formulae"):
+        mage = {**sheet.proficiencies, "invocation": game.catalogue["proficiencies"]["invocation"]}
+        sheet = replace(sheet, proficiencies=mage, formulae=formulae, spirit="nox")
+    return replace(actor, sheet=sheet)
+
+
 class Playing:
     """Random people who do random things, and checks on each thing that they do."""
 
@@ -117,7 +142,8 @@ class Playing:
             with pytest.raises(Refusal):
                 self.resolve(intent)
             return
-        assert all(0 <= chance.value <= 1 for chance in offer.odds)
+        odds = [*offer.odds, *(chance for each in offer.prospects for chance in each.odds)]
+        assert all(0 <= chance.value <= 1 for chance in odds)
         before, outcome = self.state, self.resolve(intent)
         self.state = outcome.state
         self.check(before, intent, outcome)
@@ -226,6 +252,7 @@ class Fighting(Playing):
         for each in now.combatants:
             budget = self.game.readiness(play, each.key).budget
             assert 0 <= budget.value <= budget.size
+            assert each.key == now.turn or not each.counting, "Each round is counted as it ends."
         self.check_moves(before, play)
         self.check_secrecy(before, outcome)
 
@@ -289,6 +316,32 @@ class Resting(Playing):
 
     def resolve(self, intent):
         return engine.resolve(self.game, self.actions, self.state, intent, self.dice)
+
+
+POWERS = (
+    "cast",
+    "use",
+    "talent",
+    "effect",
+    "add_condition",
+    "answer",
+    "build",
+    "copy",
+    "save_spell",
+    "time",
+)
+
+
+def powerful(playing):
+    """The same play, by a party that mostly casts, throws and builds."""
+    actors = playing.state.actors
+    party = {
+        key: with_powers(playing.game, actors[key], playing.random) for key in ("p1", "p2", "p3")
+    }
+    playing.state = replace(playing.state, actors={**actors, **party})
+    usual = playing.weight
+    playing.weight = lambda offer: 15 if offer.key in POWERS else usual(offer)
+    return playing
 
 
 def reordered(data):
@@ -359,6 +412,12 @@ def test_random_downtime_keeps_the_contract(key, random):
     play_out(playing, 40)
     for actor in playing.state.actors.values():
         assert playing.game.sections(actor.sheet)
+
+
+@pytest.mark.parametrize("manner", [Fighting, Exploring, Resting])
+@plays(4)
+def test_random_play_with_magic_effects_and_projects_keeps_the_contract(key, manner, random):
+    play_out(powerful(manner(key, random)), 50)
 
 
 @plays(10)

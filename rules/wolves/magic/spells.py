@@ -160,7 +160,7 @@ def _ask_spirit(book: Rulebook, sheet: Sheet, ask: Ask) -> str:
     options = []
     for key, spirit in book.spirits.items():
         notes = [book.conditions[spirit.condition].name]
-        notes += [f"favoured, {signed(book.options.favoured_bonus)}"] if key == sheet.spirit else []
+        notes += [signed(book.options.favoured_bonus)] if key == sheet.spirit else []
         label = f"{spirit.name} ({', '.join(notes)})"
         options.append(Option(key, label, key, reason=_forbidden(book, sheet, key)))
     return ask.choice("spirit", "Spirit", options, default=sheet.spirit)
@@ -169,7 +169,9 @@ def _ask_spirit(book: Rulebook, sheet: Sheet, ask: Ask) -> str:
 def _ask_shapes(book: Rulebook, sheet: Sheet, ask: Ask) -> tuple[str, ...]:
     if not (shapes := known(sheet, "shape")):
         return ()
-    chosen = ask.many("shapes", "Shapes", (Option(k, s.name, k) for k, s in shapes.items()))
+    chosen = ask.many(
+        "shapes", "Shapes", (Option(k, s.name, k, s.facts({})) for k, s in shapes.items())
+    )
     if len(chosen) > MOST_SHAPES:
         ask.reject(f"A spell has at most {count(MOST_SHAPES, 'shape')}.")
     return tuple(chosen)[:MOST_SHAPES]
@@ -181,5 +183,5 @@ def trial(play: Play, composed: Composed) -> Trial:
     source = Reason(f"A spell of {length} is {difficulty.label}", "Z2")
     favour = book.options.favoured_bonus if spell.spirit == composed.sheet.spirit else 0
     test = trials.trial(play, play.actor, "formulae", difficulty, source)
-    test = test.helped(Modifier(f"{book.spirits[spell.spirit].name}, favoured", favour, "Z1"))
+    test = test.helped(Modifier(f"favoured {book.spirits[spell.spirit].name}", favour, "Z1"))
     return trials.ruled(play, trials.exerted(play, test))
