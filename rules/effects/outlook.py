@@ -66,7 +66,7 @@ def shown(
     return replace(
         plan,
         note=" ".join(filter(None, [_friends_caught(view, friends), plan.note, about(view, use)])),
-        button=f"{plan.button}, at a friend" if friends else plan.button,
+        button=f"{plan.button}, and catch a friend" if friends else plan.button,
         odds=own_odds,
         purpose="harm" if harmful else "help",
         prospects=prospects,

@@ -44,7 +44,9 @@ class Blueprint(Goods):
         raise NotImplementedError
 
     def facts(self, names: Names) -> str:
-        needs = listed(f"{n} {names.get(key, key)}" for key, n in sorted(self.materials.items()))
+        needs = listed(
+            _counted(names.get(key, key), n) for key, n in sorted(self.materials.items())
+        )
         terms = [count(self.hours, "hour"), self.test(names), needs and f"from {needs}"]
         return f"Makes {names.get(self.product, self.product)}: {', '.join(filter(None, terms))}"
 
@@ -61,7 +63,7 @@ def lacking(book: Stock, sheet: Carrier, blueprint: Blueprint) -> str:
     if not {blueprint.product, *blueprint.materials} <= book.goods.keys():
         return "What it needs or makes is no longer in the catalogue."
     short = [
-        f"{needed - held} {book.goods[key].name}"
+        _counted(book.goods[key].name, needed - held)
         for key, needed in sorted(blueprint.materials.items())
         if (held := sum(item.quantity for item in _stock(book, sheet, key).values())) < needed
     ]
@@ -79,6 +81,10 @@ def used_up(book: Stock, sheet: C, blueprint: Blueprint) -> tuple[C, tuple[Item,
             if (left := left - item.quantity) <= 0:
                 break
     return sheet, tuple(taken)
+
+
+def _counted(name: str, number: int) -> str:
+    return f"{name} × {number}"
 
 
 def _stock(book: Stock, sheet: Carrier, key: str) -> dict[str, Item]:

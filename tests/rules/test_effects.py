@@ -92,7 +92,7 @@ def test_a_bomb_catches_friend_and_foe_in_turn_order_each_with_their_own_dice():
 
 def test_the_offer_shows_the_area_who_is_caught_and_a_warning_for_friends():
     offer = bombing().offer("zee", "use")
-    assert (offer.headline, offer.button) == ("Throw the Bomb at D2", "Throw, at a friend")
+    assert (offer.headline, offer.button) == ("Throw the Bomb at D2", "Throw, and catch a friend")
     assert sorted(map(str, offer.area)) == [f"{x}{y}" for x in "CDE" for y in "123"]
     true, hurts = success_odds(6, 3), success_odds(9, 2)
     # Of the six ways astray, all still catch the one in the middle, and four each of the others.

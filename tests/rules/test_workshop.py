@@ -109,11 +109,11 @@ def test_a_hopeless_project_rolls_only_so_often_in_a_year():
 def test_the_workshop_says_what_is_missing():
     camp = Camp(zee=person(packed="plan_bomb black_powder metal_ore"))
     assert workshop(camp) == {
-        "Bomb Blueprint": ("Missing: 1 Black Powder and 1 Metal Plate", ["Copy"]),
+        "Bomb Blueprint": ("Missing: Black Powder × 1 and Metal Plate × 1", ["Copy"]),
         "Forging a Rod": ("", ["Build"]),
-        "Forging a Plate": ("Missing: 1 Metal Ore", []),
+        "Forging a Plate": ("Missing: Metal Ore × 1", []),
     }
-    with pytest.raises(Refusal, match="Missing: 1 Black Powder"):
+    with pytest.raises(Refusal, match="Missing: Black Powder × 1"):
         camp.do("zee", "build", blueprint="bomb_blueprint")
 
 

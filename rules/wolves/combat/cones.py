@@ -58,7 +58,7 @@ def shown(view: Play, plan: Plan, swing: Swing) -> Plan:
     return replace(
         plan,
         note=f"One shot attacks everyone in the cone. {plan.note}".strip(),
-        button=f"{plan.button}, at a friend too" if friends else plan.button,
+        button=f"{plan.button}, and catch a friend" if friends else plan.button,
         area=lambda: outlook.known(view, _cone(view, swing) or ()),
         prospects=prospects,
     )
