@@ -62,7 +62,7 @@ def origin(actor: Character | None, outcome: Outcome) -> FeedEntry | None:
 
 
 def _rerolled(write: Write, outcome: Outcome) -> CalledTest | None:
-    if not (outcome.follows and outcome.verdicts):
+    if not outcome.is_reroll:
         return None
     change = write.command.sheet_changes.filter(path=outcome.follows).first()
     entry = origin(change.character, outcome) if change else None

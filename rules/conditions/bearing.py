@@ -162,13 +162,17 @@ def give(play: AnyPlay, key: str, slot: str, new: Borne[Any]) -> None:
     old, what = before.conditions.get(slot), new.condition.name
     if old and old.time.outlasts(new.time):
         reason = Reason("A condition does not stack. The longer time is kept.", "E1")
-        play.tell(f"{name} is already {what}, {old.time.phrase}.", key, reasons=(reason,))
+        play.tell(
+            f"{name} is already {old.condition.name}, {old.time.phrase}.", key, reasons=(reason,)
+        )
         return
     play.change_sheet(key, conditions={**before.conditions, slot: new})
     facts = play.book.facts(new.condition)
     reasons = (Reason(f"{what}: {facts}.", "E1"),) if facts else ()
     play.tell(
-        f"{name} is {'still' if old else 'now'} {what}, {new.time.phrase}.", key, reasons=reasons
+        f"{name} is {'still' if old and old.condition.name == what else 'now'} {what}, {new.time.phrase}.",
+        key,
+        reasons=reasons,
     )
     play.game.after_edit(play, key, before)
 

@@ -29,7 +29,7 @@ def add(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
         condition: Any = model(name=text[:40] or "Label")
         slot = f"label-{text.casefold()}"
     else:
-        slot, condition = ask_skill(view, ask, slot, shelf[slot])
+        condition = _with_its_skill(view, ask, shelf[slot])
         time = _ask_time(view, ask, is_label=False)
         assert time is not None
     if len(held := bearing.borne(view.sheet(key))) >= MOST_ON_A_SHEET and slot not in held:
@@ -58,13 +58,17 @@ def remove(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     return Plan(run, f"End a condition of {name}")
 
 
-def ask_skill(view: AnyPlay, ask: Ask, slot: str, condition: Condition) -> tuple[str, Condition]:
-    """The key on the sheet and the condition, once its skill has been chosen if it needs one."""
-    if not condition.any_skill:
-        return slot, condition
+def ask_skill(view: AnyPlay, ask: Ask) -> str:
+    """For a condition that bears on one chosen skill."""
     skills = {key: skill.name for key, skill in view.book.catalogue["skills"].items()}
-    skill = ask.key("skill", "To the skill", skills)
-    return f"{slot}-{skill}", condition.on_skill(skill, skills[skill])
+    return ask.key("skill", "To the skill", skills)
+
+
+def _with_its_skill(view: AnyPlay, ask: Ask, condition: Condition) -> Condition:
+    if not condition.any_skill:
+        return condition
+    skill = ask_skill(view, ask)
+    return condition.on_skill(skill, view.book.catalogue["skills"][skill].name)
 
 
 def _ask_which(ask: Ask, shelf: Mapping[str, Condition]) -> str:

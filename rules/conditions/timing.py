@@ -27,6 +27,10 @@ def end_turn(play: AnyPlay, key: str) -> None:
 
 
 def end_fight(play: AnyPlay, key: str) -> None:
+    actor = play.state.actors[key]
+    if actor.foe and not actor.person:
+        # Nobody passes rounds for them afterwards.
+        elapse(play, key, 0)
     for slot, each in borne(play.sheet(key)).items():
         if each.time.unit == "fight":
             end(play, key, slot, "It lasted until the fight ended.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from rules.conditions import giving
 from rules.effects import landing
 from rules.effects.landing import F, Use
 from rules.engine import AnyPlay, Ask, Option
@@ -53,8 +54,7 @@ def ask_skill(view: AnyPlay, ask: Ask, use: Use[F]) -> Use[F]:
     condition = landing.condition_of(view, use.effect)
     if not (condition and condition.any_skill):
         return use
-    skills = {key: skill.name for key, skill in view.book.catalogue["skills"].items()}
-    return replace(use, skill=ask.key("skill", "To the skill", skills))
+    return replace(use, skill=giving.ask_skill(view, ask))
 
 
 def squares_in_range(view: AnyPlay, use: Use[Any]) -> list[Square]:
@@ -81,7 +81,8 @@ def everyone(view: AnyPlay) -> dict[str, str]:
     """The labels of the living on whom an effect could fall, in turn order."""
     if view.actor not in view.fight.keys:
         people = {k: n for k, n in view.people().items() if not view.state.actors[k].in_fight}
-        return {view.actor: view.name(view.actor), **view.at_leisure(), **people}
+        here = {k: n for k, n in view.at_leisure().items() if not view.state.actors[k].elsewhere}
+        return {view.actor: view.name(view.actor), **here, **people}
     return {
         each.key: view.name(each.key) + aside(spot_name(each.spot))
         for each in view.fight.combatants
@@ -98,7 +99,9 @@ def _ranked(view: AnyPlay, keys: list[str], *, harmful: bool) -> list[str]:
         standing = (
             view.is_fighting(here[key]) if key in here else view.game.is_standing(view.sheet(key))
         )
-        return is_friend(view, key) == harmful, standing != harmful, gap + (key != view.actor)
+        if harmful:
+            return is_friend(view, key), not standing, gap
+        return not is_friend(view, key), standing, gap + (key != view.actor)
 
     return sorted(keys, key=rank)
 
@@ -119,25 +122,29 @@ def _ask_target(
         Option(key, labels[key], key, reason=why_not(key), group=_group(view, key))
         for key in _ranked(view, list(labels), harmful=harmful)
     ]
-    meant = [o for o in options if not o.reason and _is_meant(view, o.key, harmful=harmful)]
-    other = Option(_OTHER, "Something else", _OTHER)
     # Help and harm have an input each, or a change of spell would keep the last one's target.
-    name = "target" if harmful else "friend"
-    if ask.args.get(name) == _NOBODY:
-        del ask.args[name]
-    if meant:
-        options, default = [*options, other], meant[0].key
-    elif harmful and not view.fight.running:
-        options, default = [other, *options], _OTHER
-    else:
-        options, default = [Option(_NOBODY, "Choose…", _NOBODY), *options, other], _NOBODY
-    key = ask.choice(name, "Target", options, default=default, role="target")
-    if key == _NOBODY and not ask.stands_in:
-        first = next((o.reason for o in options if o.reason), "")
-        ask.reject(f"{'No enemy is in range' if harmful else 'Choose a target'}. {first}".strip())
+    key = _choose(view, ask, "target" if harmful else "friend", options, harmful=harmful)
     if key == _OTHER:
         return replace(use, what=ask.text("what", "Such as", limit=60, help="“The gate”, say."))
     return use if key == _NOBODY else replace(use, targets=(key,))
+
+
+def _choose(view: AnyPlay, ask: Ask, name: str, people: list[Option[str]], *, harmful: bool) -> str:
+    """With nobody fit to start on, the form stays open, since another spell may reach farther."""
+    other = Option(_OTHER, "Something else", _OTHER)
+    if ask.args.get(name) == _NOBODY:
+        del ask.args[name]  # The form sends it back, but it was no answer.
+    if meant := [o.key for o in people if not o.reason and _is_meant(view, o.key, harmful=harmful)]:
+        return ask.choice(name, "Target", [*people, other], default=meant[0], role="target")
+    if harmful and not view.fight.running:
+        return ask.choice(name, "Target", [other, *people], role="target")
+    key = ask.choice(
+        name, "Target", [Option(_NOBODY, "Choose…", _NOBODY), *people, other], role="target"
+    )
+    if key == _NOBODY and not ask.stands_in:
+        why = next((option.reason for option in people if option.reason), "")
+        ask.reject(f"{'No enemy is in range' if harmful else 'Choose a target'}. {why}".strip())
+    return key
 
 
 def _is_meant(view: AnyPlay, key: str, *, harmful: bool) -> bool:

@@ -68,4 +68,4 @@ def spend(play: AnyPlay, chosen: Chosen, use: Use[Any]) -> None:
     text = (
         f"{play.name(use.actor)} {'throws' if chosen.is_thrown else 'uses'} the {use.name}{where}."
     )
-    play.tell(text, use.actor, *named, reasons=(Reason(outlook.about(play, use), "E4"),))
+    play.tell(text, use.actor, *named, reasons=(Reason(outlook.about(play, use), "E4", use.actor),))

@@ -110,7 +110,7 @@ def declare(play: AnyPlay, use: Use[Any]) -> None:
     if not (play.fight.running and is_harmful(play, use.effect)):
         return
     keys = caught(play, use)
-    if keys and not use.effect.is_area:
+    if keys and use.square is None and not use.effect.is_area:
         moving.engage(play, use.actor, keys[0])
     elif any(play.state.is_seen(play.combatant(key)) for key in keys):
         moving.reveal(play, use.actor)
@@ -119,10 +119,22 @@ def declare(play: AnyPlay, use: Use[Any]) -> None:
 def arrive(play: AnyPlay, use: Use[Any]) -> list[str]:
     """Those who are caught. Harm wakes the dormant among them (M12)."""
     keys = caught(play, use)
-    if play.fight.running and is_harmful(play, use.effect):
-        for key in keys:
-            wake(play, key)
+    if not is_harmful(play, use.effect):
+        return keys
+    if play.fight.exploring and use.actor:
+        return [key for key in keys if not _is_spared(play, use, key)]
+    for key in keys if play.fight.running else ():
+        wake(play, key)
     return keys
+
+
+def _is_spared(play: AnyPlay, use: Use[Any], key: str) -> bool:
+    """Harming a foe needs a fight (M13). Refusing the use would give a hidden one away."""
+    if play.combatant(key).side == play.combatant(use.actor).side:
+        return False
+    text = f"The {use.name} would catch {play.name(key)}. Apply its effect, or start a fight."
+    play.tell(text, key, gm_only=True)
+    return True
 
 
 def wake(play: AnyPlay, key: str) -> None:
@@ -131,17 +143,15 @@ def wake(play: AnyPlay, key: str) -> None:
 
 
 def change_conditions(play: AnyPlay, use: Use[Any], key: str) -> None:
-    effect, condition, slot = use.effect, condition_of(play, use.effect), use.effect.gives
-    ended = [
-        each for each in bearing.borne(play.sheet(key)) if each.partition("-")[0] in effect.ends
-    ]
+    effect, condition = use.effect, condition_of(play, use.effect)
+    ended = [slot for slot in bearing.borne(play.sheet(key)) if slot in effect.ends]
     for each in ended:
         bearing.end(play, key, each, f"{use.name} ends it.")
     if condition and play.game.is_alive(play.sheet(key)):
         condition = condition.stronger(use.more)
         if condition.any_skill and (skill := play.book.catalogue["skills"].get(use.skill)):
-            slot, condition = f"{slot}-{use.skill}", condition.on_skill(use.skill, skill.name)
-        bearing.give(play, key, slot, Borne(condition, effect.time, _source(play, use)))
+            condition = condition.on_skill(use.skill, skill.name)
+        bearing.give(play, key, effect.gives, Borne(condition, effect.time, _source(play, use)))
     elif not (ended or effect.damage or effect.healing):
         play.tell(f"{use.name} does nothing for {play.name(key)}.", key)
 
@@ -208,6 +218,7 @@ def go_astray(play: AnyPlay, use: Use[F]) -> Use[F] | None:
     (face,) = play.dice.roll(1)
     landed = ways[face - 1]
     assert landed.square is not None
+    declare(play, landed)
     where = "in the fog" if play.fight.is_fogged(landed.square) else f"at {landed.square}"
     play.tell(
         f"The {use.name} lands {where}.",

@@ -116,6 +116,8 @@ class Plan(Generic[P]):
     links: tuple[Link, ...] = ()
     """Ways to open it with its inputs chosen, such as saved spells."""
     purpose: Purpose = ""
+    is_reroll: bool = False
+    """Its verdict takes the place of that of the roll which it `follows`."""
 
 
 @dataclass(frozen=True)
@@ -225,6 +227,8 @@ class Outcome:
     follows: str = ""
     again: Mapping[str, str] | None = None
     verdicts: tuple[Verdict, ...] = ()
+
+    is_reroll: bool = False
 
     @property
     def rolled(self) -> bool:

@@ -67,6 +67,7 @@ def resolve(
         plan.follows,
         plan.again,
         verdicts=tuple(play.verdicts),
+        is_reroll=plan.is_reroll,
     )
 
 

@@ -17,7 +17,9 @@ _LASTS = {"once": "One purchase", "lasting": "Until I end it"}
 def earn(play: AnyPlay, key: str, roll: str) -> None:
     """Ask the GM for a discount, on the strength of a roll such as "a critical Barter"."""
     if not play.state.actors[key].foe:
-        play.change_sheet(key, bargain=roll)
+        # The answer finds its readers by the last change to this field, so it must change.
+        is_repeated = play.sheet(key).bargain == roll
+        play.change_sheet(key, bargain=f"{roll} again" if is_repeated else roll)
 
 
 def prompts(sheet: Carrier) -> list[Prompt]:

@@ -16,7 +16,8 @@ _KINDS = {"critical": ("critical", "T2"), "word": ("spell", "Z2"), "twist": ("fa
 def answer(view: Play, ask: Ask) -> Plan:
     key, name, asks = view.actor, view.name(view.actor), view.sheet(view.actor).asks
     slot = ask.key("question", "About", {slot: asks[slot] for slot in sorted(asks)})
-    what, rule = _KINDS.get(slot.partition("-")[0], _KINDS["critical"])
+    kind = questions.kind_of(slot)
+    what, rule = _KINDS.get(kind, _KINDS[questions.CRITICAL])
     text = ask.text("result", "What comes of it", limit=300)
     options: list[Option[Any]] = [Option("none", "None", None), *applying.options(view)]
     effect = ask.choice("effect", "Effect", options)
@@ -40,7 +41,7 @@ def answer(view: Play, ask: Ask) -> Plan:
         rolls=bool(use),
         rule=rule,
         follows=f"asks.{slot}",
-        audience="gm" if slot == questions.CRITICAL and not (text or use) else "table",
+        audience="gm" if kind == questions.CRITICAL and not (text or use) else "table",
     )
 
 

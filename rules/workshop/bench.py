@@ -45,8 +45,9 @@ def copy(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     held = blueprints.known(view.book, sheet).items()
     options = (Option(key, each.name, each) for key, each in held if key in sheet.items)
     blueprint = ask.choice("blueprint", "Blueprint", options, none=_NONE)
-    project = Project(view.book.bundle(blueprint), hours, hours)
-    why = f"Copying takes {count(hours, 'hour')}, and no test."
+    # With its price, a copy would be money for nothing.
+    project = Project(view.book.bundle(blueprint.model_copy(update={"price": 0})), hours, hours)
+    why = f"Copying takes {count(hours, 'hour')}, and no test. No shop buys a copy."
     return Plan(
         partial(_begin, sheet, project, why),
         f"Copy the {blueprint.name}",
@@ -68,7 +69,7 @@ def give_up(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
         play.tell(f"{name} gives up the {project.name}{back}.", play.actor, reasons=(reason,))
 
     note = f"{name} loses {count(project.done, 'hour')} of work{back or ', and gets nothing back'}."
-    return Plan(run, f"Give up the {project.name}", note=note, button="Give it up")
+    return Plan(run, f"Give up the {project.name}", note=note, button="Give it up", barrier="gift")
 
 
 _NONE = "You have no blueprint. Buy one, find one, or copy a friend’s."

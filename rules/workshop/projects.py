@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.engine import AnyPlay
 from rules.events import Reason
 from rules.gear import carrying
 from rules.gear.things import Item
+from rules.refusal import Refusal
 from rules.words import count, listed
 
 T = TypeVar("T", bound=Item)
@@ -53,21 +54,26 @@ def with_project(sheet: Any, project: Project[Any] | None) -> Any:
     return replace(sheet, projects={_KEY: project} if project else {})
 
 
-def working_hours(view: AnyPlay, key: str, hours: int) -> tuple[int, int]:
-    """How many of the next hours can be worked, and how many of those fall on the last day."""
-    most, worked = view.book.options.working_hours, view.sheet(key).worked
+class Shift(NamedTuple):
+    hours: int = 0
+    """That can be worked while some time passes."""
+    by_the_end: int = 0
+    """The hours worked on the day on which that time ends, if all of them are used."""
+
+
+def shift(hours: int, *, now: int, worked: int, most: int) -> Shift:
+    """From the hour `now`, with so many `worked` today, and `most` in any day."""
     days, rest = divmod(hours, 24)
-    today = min(rest, 24 - view.state.hour)
+    today = min(rest, 24 - now)
     gained = min(today, max(most - worked, 0))
-    if view.state.hour + rest < 24:
-        return days * most + gained, worked + gained
+    if now + rest < 24:
+        return Shift(days * most + gained, worked + gained)
     tomorrow = min(rest - today, most)
-    return days * most + gained + tomorrow, tomorrow
+    return Shift(days * most + gained + tomorrow, tomorrow)
 
 
-def work(play: AnyPlay, key: str, hours: tuple[int, int], is_new_day: bool, test: Test) -> None:
-    """`hours` are the `working_hours`."""
-    (spare, on_the_last_day), begun = hours, of(play.sheet(key))
+def work(play: AnyPlay, key: str, shift: Shift, test: Test) -> None:
+    spare = shift.hours
     for _ in range(MOST_TESTS):
         if not (spare and (project := of(play.sheet(key)))):
             break
@@ -80,10 +86,7 @@ def work(play: AnyPlay, key: str, hours: tuple[int, int], is_new_day: bool, test
             test(play, key, project)
         else:
             settle(play, key, success=True)
-    if begun:
-        play.change_sheet(key, worked=max(on_the_last_day - spare, 0))
-    elif is_new_day:
-        play.change_sheet(key, worked=0)
+    play.change_sheet(key, worked=max(shift.by_the_end - spare, 0))
 
 
 def settle(play: AnyPlay, key: str, *, success: bool, critical: bool = False) -> None:
@@ -98,6 +101,8 @@ def settle(play: AnyPlay, key: str, *, success: bool, critical: bool = False) ->
             f"{name}’s {project.name} needs {count(more, 'more hour')}.", key, reasons=(reason,)
         )
         return
+    if len(sheet.items) + len(project.materials) >= carrying.MOST_ITEMS:
+        raise Refusal(f"{name}’s pack has no room for the {project.name}. Empty it a little first.")
     sheet, text = carrying.added(with_project(sheet, None), project.product), ""
     if critical:
         sheet, text = with_half_back(sheet, project)

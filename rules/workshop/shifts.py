@@ -17,20 +17,22 @@ class Shifts:
     healed: Callable[[str, int], Any]
     """Someone's sheet after so many days, which tells when the unconscious can work again."""
 
-    def of(self, key: str) -> tuple[int, int]:
-        """The `working_hours` of someone, less the days that they lie unconscious."""
-        if projects.of(self.view.sheet(key)) is None:
-            return 0, 0
-        days = range(self.hours // 24 + 1)
-        up = next((n for n in days if self.view.game.is_standing(self.healed(key, n))), None)
-        return projects.working_hours(self.view, key, 0 if up is None else self.hours - 24 * up)
+    def of(self, key: str) -> projects.Shift:
+        """Less the days that they lie unconscious."""
+        view, sheet = self.view, self.view.sheet(key)
+        days = range(self.hours // 24 + 1) if projects.of(sheet) else ()
+        up = next((n for n in days if view.game.is_standing(self.healed(key, n))), None)
+        if up is None:
+            is_the_same_day = view.state.hour + self.hours < 24
+            return projects.Shift(0, sheet.worked if is_the_same_day else 0)
+        worked, most = 0 if up else sheet.worked, view.book.options.working_hours
+        return projects.shift(self.hours - 24 * up, now=view.state.hour, worked=worked, most=most)
 
     def foreseen(self, key: str) -> list[str]:
-        return projects.foreseen(self.view.sheet(key), self.of(key)[0])
+        return projects.foreseen(self.view.sheet(key), self.of(key).hours)
 
     def work(self, play: AnyPlay, key: str, test: projects.Test) -> None:
-        is_new_day = self.view.state.hour + self.hours >= 24
-        projects.work(play, key, self.of(key), is_new_day, test)
+        projects.work(play, key, self.of(key), test)
 
     def shown(self, plan: Plan[P], later: Mapping[str, Any], odds: Odds) -> Plan[P]:
         """With the odds of each test that comes due, for the sheets as they will be by then."""
@@ -40,7 +42,7 @@ class Shifts:
             if (
                 project
                 and project.skill in view.book.catalogue["skills"]
-                and self.of(key)[0] >= project.left
+                and self.of(key).hours >= project.left
             ):
                 due[key] = project
 
@@ -48,8 +50,7 @@ class Shifts:
             then = view.fork()
             for key, project in due.items():
                 then.set_sheet(key, later[key])
-                yield Prospect(
-                    key, f"{view.name(key)}’s {project.name}", odds(then, key, project)[1:]
-                )
+                _, chance = odds(then, key, project)
+                yield Prospect(key, f"{view.name(key)}’s {project.name}", (chance,))
 
         return replace(plan, rolls=bool(due), prospects=prospects)

@@ -89,6 +89,7 @@ def reroll(view: Play, ask: Ask) -> Plan:
         odds=lambda: _reroll_odds(view, check),
         audience=check.audience,
         follows="rerolls.last",
+        is_reroll=True,
     )
 
 

@@ -9,6 +9,7 @@ from campaigns.services import campaigns, scenes
 from characters import panels
 from characters.services import actions, xp
 from rules.conditions import bearing
+from rules.refusal import Refusal
 from rules.workshop import projects
 from tests.campaigns.pages import complaints, submit, words
 from tests.cast import FIGHTER, account, client_for, script
@@ -122,6 +123,14 @@ def test_the_time_that_finished_a_project_is_taken_back_with_its_xp(cast):
     assert (cast.sheet(cast.zee), findings(cast)) == (start, [])
 
 
+def test_a_start_cannot_be_taken_back_past_giving_up(cast):
+    cast.act(cast.owner, cast.zee, "build")
+    key = cast.campaign.commands.latest("sequence").key
+    cast.act(cast.owner, cast.zee, "give_up")
+    with pytest.raises(Refusal, match="Take that back first"):
+        take_back(cast, key)
+
+
 @pytest.mark.both_databases
 def test_an_archive_carries_spells_conditions_and_a_project(cast):
     cast.act(cast.owner, cast.zee, "save_spell", name="Ember")
@@ -180,3 +189,17 @@ class TestTheCatalogue:
         edit_catalogue(cast, "effects", "of_bolt", damage=1)
         cast.act(cast.owner, cast.zee, "cast", "3 3  1", spell="bolt", target=cast.ace.key)
         assert cast.sheet(cast.ace).damage == 1
+
+
+@pytest.mark.parametrize(
+    ("skill", "faces", "action", "args"),
+    [("notice", "1 2 3", "answer", {"result": "a knife"}), ("barter", "1 2 2", "discount", {})],
+)
+def test_the_answer_to_a_private_critical_is_private_after_a_public_one(
+    cast, skill, faces, action, args
+):
+    for audience in ("table", "private"):
+        cast.act(cast.owner, cast.zee, "roll", faces, skill=skill, audience=audience)
+    heard = cast.told(cast.other)
+    answer = cast.act(cast.gm, cast.zee, action, **args)
+    assert (bool(answer.follows), cast.told(cast.other)) == (True, heard)

@@ -240,3 +240,11 @@ def test_a_check_among_three_counts_as_a_success_only_if_it_is_won(wynd):
     assert filled(*tied) == [0, 1]
     reroll(wynd, "6 6 6 5")
     assert filled(*tied) == [1, 0]
+
+
+def test_an_effect_that_the_gm_adds_to_a_critical_is_no_reroll(cast):
+    escape, alarm = clock(cast, "Escape"), clock(cast, "Alarm")
+    call(cast, escape, alarm)
+    roll(cast, "1 2 3")
+    cast.act(cast.gm, cast.zee, "answer", "6 6 6", effect="of_flash")
+    assert filled(escape, alarm) == [2, 0]

@@ -237,3 +237,10 @@ def test_a_catalogue_from_before_there_were_conditions_still_makes_a_game():
     assert game.catalogue == with_every_shelf(old, game.kinds)
     assert game.sections(person("bomb"))
     assert game.manual().chapters
+
+
+def test_a_foes_rounds_play_out_as_the_fight_ends():
+    table = Table()
+    give(table, "wolf", "burning")
+    table.gm("end")
+    assert (table.sheet("wolf").damage, borne(table, "wolf")) == (2, [])

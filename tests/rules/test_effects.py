@@ -254,7 +254,7 @@ class TestAfterACritical:
             "From Zee’s critical: you see it all.",
             8,
         )
-        assert (self.asked(camp), camp.outcome.follows) == ([], "asks.critical")
+        assert (self.asked(camp), camp.outcome.follows) == ([], "asks.critical-1")
 
     def test_or_to_add_nothing_which_players_need_not_hear(self):
         camp = Camp()
@@ -274,3 +274,35 @@ class TestAfterACritical:
         before = camp.sheet("zee")
         camp.gm("roll", "zee", "222", audience="gm")
         assert camp.sheet("zee") == before
+
+
+def test_a_second_critical_at_one_skill_is_a_new_question():
+    camp = Camp()
+    camp.do("zee", "roll", "222")
+    first = camp.sheet("zee").asks
+    camp.do("zee", "roll", "222")
+    (slot,) = camp.sheet("zee").asks
+    assert slot not in first
+
+
+def test_while_exploring_a_hidden_foe_is_spared_and_only_the_gm_is_told():
+    table = Table("z . . w", zee=person(packed="bomb"), start=False)
+    table.gm("hide", "wolf")
+    table.gm("explore", fog="no")
+    table.do("zee", "use", TRUE, square="C1")
+    assert (damage(table, "wolf"), len(table.heard)) == ([0], 2)
+    assert table.told[-1] == "The Bomb would catch Wolf. Apply its effect, or start a fight."
+
+
+def test_a_hidden_thrower_is_revealed_by_a_bomb_that_strays_onto_someone():
+    table = Table("z . . . . w\n. . . . . .", zee=coated(), wolf=person(packed="bomb"))
+    table.gm("hide", "wolf")
+    table.do("wolf", "use", f"{WIDE} 5 {HURTS}", square="C1")
+    assert "Wolf’s Bomb hits Zee: 4 damage, an arm wound." in table.heard
+
+
+def test_from_a_closed_scene_nothing_falls_on_someone_outside_it():
+    camp = Camp(zee=person(packed="tonic"), ace=person(damage=1))
+    camp.change_actor("ace", elsewhere=True)
+    with pytest.raises(Refusal):
+        camp.do("zee", "use", friend="ace")

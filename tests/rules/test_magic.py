@@ -433,3 +433,17 @@ def test_a_party_with_a_mage_for_one_fighter_wins_about_as_often():
     plain, mixed = wins(fighter, fighter, fighter), wins(fighter, fighter, caster)
     assert 25 < plain < 75, "The fight must be close for the comparison to say anything."
     assert abs(plain - mixed) <= 15
+
+
+def test_a_closed_foes_critical_does_not_tell_its_spells_numbers():
+    table = Table(wolf=mage(), zee=armoured())
+    table.do("wolf", "cast", "55 66", spell="bolt")
+    (cast,) = (event for event in table.outcome.public_events if "casts" in event.text)
+    assert not any("Power" in reason.text for reason in cast.reasons)
+
+
+def test_a_second_gift_takes_the_place_of_the_first():
+    camp = Camp(zee=mage())
+    for skill in ("aim", "sneak"):
+        camp.do("zee", "cast", "33", spell="gift", skill=skill)
+    assert (borne(camp, "zee"), camp.target("zee", "aim")) == (["Gifted: Sneak (1 hour)"], 6)

@@ -166,3 +166,19 @@ def test_the_hours_of_a_day_are_a_house_number():
     camp.game = WinterOfWolves({"working_hours": 3})
     camp.gm("time", span="days", number=2)
     assert hours(camp) == (6, 20)
+
+
+def test_a_copy_of_a_blueprint_sells_for_nothing():
+    camp = Camp(zee=person(packed="plan_arm"))
+    camp.do("zee", "copy")
+    camp.gm("time", span="hours", number=2)
+    assert sorted(item.thing.price for item in camp.sheet("zee").items.values()) == [0, 100]
+
+
+def test_a_day_spent_unconscious_does_not_carry_the_last_days_hours_on():
+    camp = building()
+    camp.gm("time", span="hours", number=8)
+    camp.change_actor("zee", sheet=replace(camp.sheet("zee"), damage=6, stable=True))
+    camp.gm("time", span="days", number=1)
+    camp.gm("time", span="hours", number=4)
+    assert hours(camp) == (12, 20)

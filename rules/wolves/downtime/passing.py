@@ -67,7 +67,7 @@ def pass_time(view: Play, ask: Ask) -> Plan:
     def pass_for(play: Play, key: str) -> None:
         if not rounds:
             timing.elapse(play, key, all_hours)
-        questions.drop(play, key, questions.CRITICAL)
+        questions.lapse(play, key)
         before = play.sheet(key)
         play.set_sheet(key, rested(before))
         harm.tell_change(play, key, before)

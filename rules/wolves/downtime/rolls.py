@@ -67,7 +67,7 @@ def roll(view: Play, ask: Ask) -> Plan:
         if is_critical and skill == "barter" and audience != "gm":
             discounts.earn(play, actor, f"a critical {label}")
             if discounts.prompts(play.sheet(actor)):
-                questions.drop(play, actor, questions.CRITICAL)
+                questions.lapse(play, actor)
 
     def odds() -> list[Chance]:
         if opponent is None:

@@ -20,6 +20,7 @@ from rules.wolves.trials import Trial
 from rules.words import listed
 
 _BACKLASH, _TWIST = 5, 6
+_FIERCE = "A critical is Fierce for free."
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def _cast(
         *named,
         at_once=on_an_enemy or play.by_gm,
         reasons=about,
-        if_critical=Reason(f"A critical is Fierce for free. {outlook.about(play, fierce)}", "Z3"),
+        if_critical=Reason(f"{_FIERCE} {outlook.about(play, fierce)}", "Z3", play.actor, _FIERCE),
     )
     if result.success:
         effects.land(play, fierce if result.critical else use)
@@ -119,7 +120,7 @@ def _word(bare: Plan, ask: Ask, composed: Composed, test: Trial) -> Plan:
             f"{name} fails to cast {spell}: “{words}”.",
             at_once=play.by_gm,
             reasons=[Reason(f"{composed.recipe}.", "Z2", play.actor)],
-            if_critical=Reason("A critical is Fierce for free.", "Z3"),
+            if_critical=Reason(_FIERCE, "Z3"),
         )
         if result.success:
             how = ", with a critical" if result.critical else ""
