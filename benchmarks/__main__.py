@@ -10,14 +10,16 @@ TARGETS = {
     "page": 5,
     "second_viewer": 8,
     "all_viewers": 25,
-    "weight_kb": 100,
+    "weight_kb": 70,
     "history": 1.3,
     "journal": 2,
-    "big_map": 5,
+    "big_map": 3,
     "many_tables": 60,
     "idle_mb": 150,
     "worst_neighbour_ms": 2000,
     "worst_mb": 600,
+    # These are for comparing two checkouts in one sitting, so they have no fixed limit.
+    **dict.fromkeys(["attack_ms", "second_viewer_ms", "all_viewers_ms", "many_tables_ms"]),
 }
 HEAVY = ("worst_neighbour_ms", "worst_mb")
 
@@ -58,6 +60,7 @@ def measure_play(wanted, tables):
     tell("The big map", big)
     floor, page = usual["floor"], figures.slowest_page(usual)
     found = {name: usual[name] / floor for name in ("attack", "second_viewer", "all_viewers")}
+    found |= {f"{name}_ms": usual[name] * 1000 for name in found}
     found |= {"page": page / floor, "weight_kb": weight / 1000}
     found["big_map"] = max(big["attack"] / usual["attack"], figures.slowest_page(big) / page)
     if "history" in wanted:
@@ -66,7 +69,7 @@ def measure_play(wanted, tables):
         tell("A long history", long)
         compared = ("attack", "encounter", "encounter, GM", "table", "sheet", "ledger")
         found["history"] = max(long[name] / short[name] for name in compared)
-    if "many_tables" in wanted:
+    if {"many_tables", "many_tables_ms"} & {*wanted}:
         times = {"SQLite": figures.many_tables(tables)}
         if programs := postgres.find_programs():
             with postgres.cluster(programs, durable=True) as cluster:
@@ -75,6 +78,7 @@ def measure_play(wanted, tables):
             print("PostgreSQL is not installed, so it is left out.", file=sys.stderr)
         tell("Many tables", times)
         found["many_tables"] = max(times.values()) / floor
+        found["many_tables_ms"] = max(times.values()) * 1000
     if "idle_mb" in wanted:
         found["idle_mb"], threads = figures.idle()
         print(f"With idle viewers the server has {threads} threads.", file=sys.stderr)
@@ -92,6 +96,6 @@ if options.json:
     print(json.dumps(results))
 else:
     for name, value in results.items():
-        print(
-            f"{name:20}{value:8} {'within' if value <= TARGETS[name] else 'OVER':6} {TARGETS[name]}"
-        )
+        limit = TARGETS[name]
+        verdict = "" if limit is None else f"{'within' if value <= limit else 'OVER':6} {limit}"
+        print(f"{name:20}{value:8} {verdict}")

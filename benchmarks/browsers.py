@@ -1,6 +1,7 @@
 """What a page's scripts do, over plain sockets, so that measuring costs the machine little."""
 
 import gzip
+import json
 import queue
 import re
 import socket
@@ -21,13 +22,15 @@ class Browser:
         self.cookies = f"sessionid={session}; csrftoken={CSRF}"
         self.used = 0.0
 
-    def fetch(self, path, form=None, *, partial=False, queued=False):
+    def fetch(self, path, form=None, *, partial=False, queued=False, page=""):
         """The reply's bytes as they travel."""
         headers = {"Cookie": self.cookies, "Accept-Encoding": "gzip"}
         if partial or form:
             headers["HX-Request"] = "true"
         if queued:
             headers["X-Queued"] = "yes"
+        if page:
+            headers["X-Page"] = page
         if form:
             headers |= {"X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
         body = form and urlencode({"once": uuid.uuid4().hex, **form}).encode()
@@ -50,14 +53,12 @@ class Browser:
     def seen(self, fight):
         return seen_in(self.fetch(fight, partial=True))
 
-    def listen(self, table):
+    def listen(self, page):
         stream = socket.create_connection(("127.0.0.1", self.port))
-        request = (
-            f"GET {table}stream/ HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookies}\r\n\r\n"
-        )
+        request = f"GET {page}stream/ HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookies}\r\n\r\n"
         stream.sendall(request.encode())
         heard = b""
-        while b"changed" not in heard:
+        while not heard.endswith(b"changed\n\n\r\n"):
             heard += (more := stream.recv(4096))
             if not more:
                 raise RuntimeError("A stream was refused.")
@@ -65,36 +66,42 @@ class Browser:
 
 
 class Viewer(threading.Thread):
-    """An open encounter page: at each change it asks for its partial."""
+    """An open encounter page. It puts together what its stream sends, or asks if it is told to."""
 
     def __init__(self, port, session, world):
         super().__init__(daemon=True)
         self.browser, self.fight, self.drawn = Browser(port, session), world["fight"], queue.Queue()
-        self.seen, self.stream = self.browser.seen(self.fight), self.browser.listen(world["table"])
-        self.not_writing = threading.Event()
-        self.not_writing.set()
+        self.seen, self.stream = self.browser.seen(self.fight), self.browser.listen(self.fight)
+        self.shown = {self.seen}
         self.start()
 
     def run(self):
+        lines = []
         try:
-            while heard := self.stream.recv(4096):
-                if b"changed" in heard:
-                    # A page waits for the reply to its own write, and then does not queue.
-                    queued = self.not_writing.is_set()
-                    self.not_writing.wait()
-                    content = self.browser.fetch(self.fight, partial=True, queued=queued)
-                    self.drawn.put((time.perf_counter(), content))
+            for event, data in events(self.stream):
+                if event == "page":
+                    parts = (
+                        [part] if isinstance(part, str) else lines[part[0] : sum(part)]
+                        for part in json.loads(data)
+                    )
+                    lines = [line for part in parts for line in part]
+                    self.show("\n".join(lines).encode())
+                elif data == "changed":
+                    self.show(self.browser.fetch(self.fight, partial=True, queued=True))
         except (OSError, RuntimeError) as error:
             self.drawn.put((None, error))
 
+    def show(self, content):
+        self.drawn.put((time.perf_counter(), content))
+
     def caught_up(self):
         """When the page showed a step that it had not shown before."""
-        before = self.seen
-        while self.seen == before:
+        while self.seen in self.shown:
             when, content = self.drawn.get(timeout=60)
             if when is None:
                 raise content
             self.seen = seen_in(content)
+        self.shown.add(self.seen)
         return when
 
 
@@ -112,16 +119,24 @@ class Table:
         return self._act(self.gm, self.viewers[0], "undo/", {})
 
     def _act(self, browser, page, path, form):
-        """Seconds until the reply, and until each viewer has drawn the step."""
-        page.not_writing.clear()
-        start = time.perf_counter()
-        reply = browser.timed(self.world["fight"] + path, {**form, "seen": page.seen})
-        page.not_writing.set()
+        """Seconds until the reply, with the actor's page in it, and until each viewer has theirs."""
+        start, fight = time.perf_counter(), self.world["fight"]
+        page.show(browser.fetch(fight + path, {**form, "seen": page.seen}, page=fight))
+        reply = time.perf_counter() - start
         return reply, [viewer.caught_up() - start for viewer in self.viewers]
 
     def close(self):
         for viewer in self.viewers:
             viewer.stream.shutdown(socket.SHUT_RDWR)
+
+
+def events(stream):
+    """Each message of a stream whose greeting has been read. One HTTP chunk holds whole ones."""
+    reader = stream.makefile("rb")
+    while (size := reader.readline().strip()) not in (b"", b"0"):
+        for message in reader.read(int(size, 16) + 2).decode().strip().split("\n\n"):
+            fields = dict(line.split(": ", 1) for line in message.split("\n"))
+            yield fields.get("event"), fields["data"]
 
 
 def text(content):

@@ -156,7 +156,7 @@ def idle(viewers=1000):
         browsers = [Browser(server.port, session) for session in world["sessions"]]
         for browser in browsers:
             browser.fetch(world["fight"])
-        streams = [browsers[number % 6].listen(world["table"]) for number in range(viewers)]
+        streams = [browsers[number % 6].listen(world["fight"]) for number in range(viewers)]
         time.sleep(2)
         status = Path(f"/proc/{server.process.pid}/status").read_text()
         for stream in streams:

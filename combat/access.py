@@ -40,12 +40,16 @@ def _if_visible(member: Membership, found: Encounter | None) -> Encounter | None
 
 
 def encounter(request: HttpRequest, campaign: str, key: str) -> tuple[Membership, Encounter]:
-    """Pages share one cached row. A service reads it again with `find`, under the lock."""
     member = access.member(request, campaign)
+    return member, shown_to(member, key)
+
+
+def shown_to(member: Membership, key: str) -> Encounter:
+    """Pages share one cached row. A service reads it again with `find`, under the lock."""
     row = page_cache.get_or_set(member.campaign, ("row", key), lambda: _row(member, key))
     if (found := _if_visible(member, row)) is None:
         raise Http404
-    return member, found
+    return found
 
 
 def gm_encounter(request: HttpRequest, campaign: str, key: str) -> tuple[Membership, Encounter]:

@@ -16,6 +16,7 @@ from combat.views import (
 of_an_encounter = [
     path("", encounter.encounter, name="encounter"),
     path("act/", encounter.act, name="encounter-act"),
+    path("stream/", encounter.stream, name="encounter-stream"),
     path("way/", encounter.way, name="encounter-way"),
     path("undo/", encounter.undo, name="encounter-undo"),
     path("suggested/", encounter.suggested, name="encounter-suggested"),

@@ -6,6 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from campaigns.live.pushing import Page
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Listener:
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     is_stale: bool = False
     gestures: deque[str] = field(default_factory=lambda: deque(maxlen=10))
+    page: "Page | None" = None
+    """If set, the stream draws this page and sends it, and does not only say that it is stale."""
+    news: str | None = None
+    """The page as it was last drawn, until it is sent; or empty, if it could not be drawn."""
 
     def hear(self, change: Change) -> None:
         if change.disconnect == self.user:
@@ -45,6 +53,11 @@ class Listener:
             else:
                 self.is_stale = True
             self.woken.set()
+
+    def show(self, html: str) -> None:
+        """A slow reader is sent only the newest."""
+        self.news = html
+        self.woken.set()
 
     def close(self) -> None:
         self.closed = True

@@ -32,11 +32,17 @@ class PageQueue:
         queue = self.queues.setdefault(campaign, asyncio.Lock())
         async with AsyncExitStack() as held:
             if _MARK in scope["headers"] and scope["method"] == "GET":
-                await held.enter_async_context(_turn_in(queue))
-                await held.enter_async_context(_place_in(self.places))
+                await held.enter_async_context(self.turn(campaign))
             elif scope["method"] == "POST" and not queue.locked():
                 await held.enter_async_context(_turn_in(queue))
             await self.inner(scope, receive, send)
+
+    @asynccontextmanager
+    async def turn(self, campaign: str) -> AsyncIterator[None]:
+        """To draw pages that a change has woken."""
+        queue = self.queues.setdefault(campaign, asyncio.Lock())
+        async with _turn_in(queue), _place_in(self.places):
+            yield
 
 
 @asynccontextmanager

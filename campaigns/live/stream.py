@@ -4,6 +4,7 @@ An ordinary view authorises a stream and leaves a `Listener` in the request's sc
 """
 
 import asyncio
+import json
 import signal
 import threading
 from collections.abc import Awaitable, Callable, Mapping
@@ -11,6 +12,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from types import FrameType
 from typing import Any
 
+from campaigns.live.differences import Differences
 from campaigns.live.hub import Listener, hub
 from campaigns.live.relay import Relay
 
@@ -20,6 +22,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Alongside = Callable[[], AbstractContextManager[None]]
 """What else runs for as long as the server does."""
+Push = Callable[[Listener], None]
+"""Has a listener's page drawn, and handed to its `show`."""
 
 NOTE = "winterwynd.listener"
 PING_SECONDS = 15
@@ -29,9 +33,12 @@ LIFETIME_SECONDS = 30 * 60
 
 class Streams:
     def __init__(
-        self, django: Callable[..., Awaitable[None]], alongside: Alongside = nullcontext
+        self,
+        django: Callable[..., Awaitable[None]],
+        alongside: Alongside = nullcontext,
+        push: Push = lambda listener: listener.show(""),
     ) -> None:
-        self.django, self.alongside = django, alongside
+        self.django, self.alongside, self.push = django, alongside, push
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -47,7 +54,7 @@ class Streams:
         try:
             await self.django(scope, shielded, send_unless_streaming)
             if scope[NOTE] is not None:
-                await _stream(scope[NOTE], shielded, send)
+                await _stream(scope[NOTE], shielded, send, self.push)
         finally:
             shielded.cancel()
 
@@ -70,7 +77,7 @@ class _Shielded:
             self.waiting.cancel()
 
 
-async def _stream(listener: Listener, receive: Receive, send: Send) -> None:
+async def _stream(listener: Listener, receive: Receive, send: Send, push: Push) -> None:
     async def say(text: str, *, more: bool = True) -> None:
         await send({"type": "http.response.body", "body": text.encode(), "more_body": more})
 
@@ -87,9 +94,10 @@ async def _stream(listener: Listener, receive: Receive, send: Send) -> None:
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             # Said once we are listening, so that the page's catching up can miss nothing.
             await say("data: changed\n\n")
+            differences = Differences()
             while not listener.closed:
-                news = await _wait(listener)
-                if not listener.closed:
+                news = await _wait(listener, push, differences)
+                if news and not listener.closed:
                     await say(news)
             await say("", more=False)
     finally:
@@ -97,14 +105,24 @@ async def _stream(listener: Listener, receive: Receive, send: Send) -> None:
         expiry.cancel()
 
 
-async def _wait(listener: Listener) -> str:
+async def _wait(listener: Listener, push: Push, differences: Differences) -> str:
+    """What there is to say next. Nothing, while a page is being drawn."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(listener.woken.wait(), PING_SECONDS)
+        async with asyncio.timeout(PING_SECONDS):
+            await listener.woken.wait()
     listener.woken.clear()
-    gestures = "".join(f"event: gesture\ndata: {each}\n\n" for each in listener.gestures)
+    said = "".join(f"event: gesture\ndata: {each}\n\n" for each in listener.gestures)
     listener.gestures.clear()
-    is_stale, listener.is_stale = listener.is_stale, False
-    return f"{gestures}data: {'changed' if is_stale else 'ping'}\n\n"
+    is_stale, html = listener.is_stale, listener.news
+    listener.is_stale, listener.news = False, None
+    if is_stale and listener.page:
+        push(listener)
+    if html:
+        parts = json.dumps(differences.of(html), ensure_ascii=False, separators=(",", ":"))
+        return f"{said}event: page\ndata: {parts}\n\n"
+    if html is not None or (is_stale and not listener.page):
+        return f"{said}data: changed\n\n"
+    return said if is_stale else f"{said}data: ping\n\n"
 
 
 async def _lifespan(receive: Receive, send: Send, alongside: Alongside) -> None:

@@ -2,20 +2,13 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaigns import access, feed
-from campaigns.live.hub import Listener
-from campaigns.live.stream import NOTE
 from campaigns.services import feed as services
 from campaigns.services.commands import Question
-from campaigns.web import replies
+from campaigns.web import live_pages, replies
 
 
 def stream(request: HttpRequest, campaign: str) -> HttpResponse:
-    member = access.member(request, campaign)
-    scope = getattr(request, "scope", {})
-    if NOTE in scope:
-        scope[NOTE] = Listener(campaign, member.key, access.user(request).pk, member.is_gm)
-    # Sent only where nothing can hold a stream open, as under `manage.py runserver`.
-    return HttpResponse("data: poll\n\n", content_type="text/event-stream")
+    return live_pages.stream(request, access.member(request, campaign))
 
 
 def log(request: HttpRequest, campaign: str) -> HttpResponse:

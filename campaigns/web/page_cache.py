@@ -3,12 +3,13 @@
 One step makes every page at the table redraw, and this lets them share the work. Every command
 changes `Campaign.stamp`, which each request reads anyway, so nothing has to be invalidated.
 
-The cache is on only while a GET is answered. A write, a background job or a script always works
+The cache is on only while a page is drawn. A write, a background job or a script always works
 things out afresh, so it can neither act on an old value nor wait for a page that is being drawn.
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -45,7 +46,7 @@ class _Cache:
             return self.entries.setdefault(key, _Entry())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _cache_of(campaign: str) -> _Cache:
     return _Cache()
 
@@ -62,12 +63,19 @@ def get_or_set(campaign: Campaign, key: Hashable, work_out: Callable[[], V]) -> 
         return value
 
 
+@contextmanager
+def on(is_on: bool = True) -> Iterator[None]:
+    """Only for drawing pages, outside any write."""
+    token = _is_on.set(is_on)
+    try:
+        yield
+    finally:
+        _is_on.reset(token)
+
+
 def middleware(get_response: Handler) -> Handler:
     def cache_pages(request: HttpRequest) -> HttpResponse:
-        token = _is_on.set(request.method in ("GET", "HEAD"))
-        try:
+        with on(request.method in ("GET", "HEAD")):
             return get_response(request)
-        finally:
-            _is_on.reset(token)
 
     return cache_pages

@@ -1,4 +1,4 @@
-"""How views answer. A page is always drawn by its own GET; a write only says how it went."""
+"""How views answer. A page is drawn by its own GET, and a write only says how it went."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
@@ -42,22 +42,29 @@ def page(
     request: HttpRequest, member: Membership, template: str, context: Mapping[str, Any]
 ) -> HttpResponse:
     """A page of a campaign: whole for a browser, and only its changing part for htmx."""
-    frame = "partial.html" if is_htmx(request) else "base.html"
-    shared = {
-        "frame": frame,
-        "member": member,
-        "campaign": member.campaign,
-        "xp_name": GAMES[member.campaign.system].xp_name,
-        "notice_count": access.waiting_notices(member).count(),
-        # A redraw keeps the list that the page began with, and so saves a query.
-        "other_campaigns": () if is_htmx(request) else access.other_campaigns(member)[:8],
-    }
+    here = request.resolver_match.url_name if request.resolver_match else ""
+    shared = frame(member, request.path, here, is_whole=not is_htmx(request))
     response = render(request, template, {**shared, **context})
     if unanswered := request.headers.get("X-Unanswered"):
         # Asked last, so that a page which shows a write's result also knows that it went through.
         made = (key for key in unanswered.split(",")[:5] if _went_through(member, key))
         response["X-Went-Through"] = ",".join(made)
     return response
+
+
+def frame(member: Membership, path: str, here: str | None, *, is_whole: bool) -> dict[str, Any]:
+    """What every page of a campaign is given. `here` is the name of its route."""
+    return {
+        "frame": "base.html" if is_whole else "partial.html",
+        "path": path,
+        "here": here,
+        "member": member,
+        "campaign": member.campaign,
+        "xp_name": GAMES[member.campaign.system].xp_name,
+        "notice_count": access.waiting_notices(member).count(),
+        # A redraw keeps the list that the page began with, and so saves a query.
+        "other_campaigns": access.other_campaigns(member)[:8] if is_whole else (),
+    }
 
 
 def _went_through(member: Membership, key: str) -> bool:

@@ -112,6 +112,12 @@ class Panel:
         return [(key, label) for key, label in _IN_A_TOKENS_MENU.items() if self.find(key)]
 
     @property
+    def is_moving(self) -> bool:
+        """Whether the open offer takes its actor to a square."""
+        offer = self.offer
+        return offer is not None and offer.needs_actor and _takes_a_square(offer)
+
+    @property
     def is_selecting(self) -> bool:
         return self.offer is not None and _is_for_several(self.offer)
 

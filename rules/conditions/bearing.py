@@ -169,8 +169,9 @@ def give(play: AnyPlay, key: str, slot: str, new: Borne[Any]) -> None:
     play.change_sheet(key, conditions={**before.conditions, slot: new})
     facts = play.book.facts(new.condition)
     reasons = (Reason(f"{what}: {facts}.", "E1"),) if facts else ()
+    now = "still" if old and old.condition.name == what else "now"
     play.tell(
-        f"{name} is {'still' if old and old.condition.name == what else 'now'} {what}, {new.time.phrase}.",
+        f"{name} is {now} {what}, {new.time.phrase}.",
         key,
         reasons=reasons,
     )

@@ -1,4 +1,5 @@
 import "./dragging.js";
+import "./own_move.js";
 import "./panes.js";
 import "./pointing.js";
 import "./rail.js";

@@ -6,9 +6,18 @@ import { refreshIn, writeStarted } from "./page.js";
 import { toast } from "./toasts.js";
 import { actsOnce } from "./unanswered.js";
 
+const NEW_PAGE = /<template id="new-page">(.*)<\/template>$/s;
 const sent = new WeakMap(); // Each request's form, and its values as they went out.
 let clickWrote = false;
 let asker = null; // The form that the open question is about.
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb === "post") detail.headers["X-Page"] = location.pathname;
+});
+// htmx would parse the page in a reply for nothing.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  detail.serverResponse = detail.serverResponse?.replace(NEW_PAGE, "");
+});
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-reads]")) return;
@@ -37,7 +46,8 @@ function finish(form, xhr, ended) {
   }
   // Or choosing the same file again would not count as a change.
   for (const input of form.querySelectorAll("[type=file]")) input.value = "";
-  ended(form.matches("[data-stays]") ? null : written?.query);
+  if (form.matches("[data-stays]")) ended(null);
+  else ended(written?.query, xhr.responseText.match(NEW_PAGE)?.[1]);
 }
 
 function answered(form) {

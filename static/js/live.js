@@ -2,7 +2,7 @@
 // Behind a proxy that holds the stream back, it asks every few seconds instead.
 
 import { controlsIn, isEdited } from "./morph.js";
-import { refresh, refreshQueued } from "./page.js";
+import { offer, refresh, refreshQueued } from "./page.js";
 
 const GREETING_MS = 4000; // The server speaks as soon as a stream opens.
 const RETRY_MS = 20_000;
@@ -52,6 +52,14 @@ function openStream() {
   };
   source.addEventListener("gesture", ({ data }) => {
     document.dispatchEvent(new CustomEvent("gesture", { detail: JSON.parse(data) }));
+  });
+  // A page comes as its new lines, and runs of the last page's (campaigns/live/differences.py).
+  let lines = [];
+  source.addEventListener("page", ({ data }) => {
+    const old = lines;
+    lines = JSON.parse(data).flatMap((part) => (Array.isArray(part) ? old.slice(part[0], part[0] + part[1]) : part));
+    source.onmessage({ data: "ping" });
+    offer(lines.join("\n"));
   });
   source.onmessage = ({ data }) => {
     clearTimeout(timer);

@@ -1,5 +1,6 @@
 // Draws the page again from the server: after a write, news from the stream, or a change of choices.
-// One request is out at a time, and a newer wish replaces an older one.
+// One request is out at a time, and a newer wish replaces an older one. A page that the stream or a
+// write's reply has brought needs no request.
 
 import { controlsIn, isEdited, morph } from "./morph.js";
 
@@ -13,6 +14,10 @@ let inFlight = null;
 let pause = null;
 let openings = 0; // How often the person has asked for a query.
 let missed = null; // A query whose request failed, which is still wanted.
+
+let mustAsk = () => false;
+let pushed = null; // The newest page from the stream, until it is drawn. It has nothing opened.
+let hasChosen = location.search.length > 1; // Something is open that the page would not open by itself.
 
 export function refresh(query) {
   if (query != null) openings += 1;
@@ -34,8 +39,19 @@ export function refreshQueued() {
   next();
 }
 
+export function offer(html) {
+  pushed = html;
+  next();
+}
+
+// For a reason why only the page's own request will do.
+export function askWhile(reason) {
+  mustAsk = reason;
+}
+
 // Waits for a pause in typing.
 export function refreshIn(milliseconds) {
+  hasChosen = true;
   abandon();
   clearTimeout(pause);
   missed = null;
@@ -54,14 +70,17 @@ function abandon() {
   inFlight.abandoned = true;
 }
 
-// Returns what to call at its end, with the query to open unless another was asked for meanwhile.
+// Returns what to call at its end, with the query to open unless another was asked for meanwhile,
+// and the page for that query if the reply has it.
 export function writeStarted() {
   const before = openings;
   writes += 1;
   abandon();
   next();
-  return (query) => {
+  return (query, html) => {
     writes -= 1;
+    // Anything else that has come meanwhile may be older than the reply, or newer.
+    if (html && openings === before && !(busy || writes || wanted || pushed || pause)) return draw(html, query);
     want(openings === before ? query : null);
   };
 }
@@ -69,16 +88,39 @@ export function writeStarted() {
 function presentChoices() {
   const form = document.getElementById("choice");
   if (!form) return document.getElementById("place") ? "?" : location.search;
+  return choicesIn(form);
+}
+
+// A form never changes its target by itself, so one that is still the same actor's must be asked for.
+function changesChoices(fresh) {
+  const [old, now] = [document, fresh].map((root) => root.querySelector("#choice"));
+  const isKept = old?.elements.do && old.elements.actor?.value === now?.elements.actor?.value;
+  return isKept && choicesIn(old) !== choicesIn(now);
+}
+
+function draw(html, query) {
+  [inFlight, missed] = [{ query, isPushed: query == null }, null];
+  htmx.swap(page, html, { swapStyle: "morph" }, { contextElement: page });
+  next();
+}
+
+function choicesIn(form) {
   const values = new URLSearchParams(new FormData(form));
   for (const name of NOT_CHOICES) values.delete(name);
   return `?${values}`;
 }
 
 async function next() {
+  if (pushed && !(busy || writes || pause || wanted)) {
+    const html = pushed;
+    pushed = null;
+    if (!(hasChosen || missed != null || isGone() || mustAsk())) return draw(html, null);
+    wanted = { queued: true };
+  }
   page.ariaBusy = busy || writes || wanted ? "true" : null;
   if (!page.ariaBusy) document.dispatchEvent(new Event("idle"));
   if (busy || writes || pause || !wanted) return;
-  [busy, inFlight, wanted] = [true, wanted, null];
+  [busy, inFlight, wanted, pushed] = [true, wanted, null, null];
   [inFlight.query, missed] = [inFlight.query ?? missed, null];
   // Where a reader is in a long page holds whatever else they open.
   const place = document.getElementById("place")?.dataset.query;
@@ -94,16 +136,21 @@ htmx.defineExtension("morph", {
   isInlineSwap: () => false,
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
+    if (inFlight.isPushed && changesChoices(fragment)) {
+      wanted ??= { queued: true };
+      return [];
+    }
     // A link to another step overrules where the slider was left.
     if (inFlight.query != null) target.querySelector("#choice:has([type=range])")?.reset();
     morph(target, fragment);
     inFlight.drawn = true;
     if (inFlight.query != null) {
+      hasChosen = /=[^&]/.test(inFlight.query);
       // The address must not reopen an offer that has been left behind.
       history.replaceState(null, "", location.pathname + location.hash);
       // What was changed while the offer was on its way has yet to reach the odds.
       const form = document.getElementById("choice");
-      if (form && controlsIn(form).some(isEdited)) wanted ??= {};
+      if (form && controlsIn(form).some(isEdited)) [hasChosen, wanted] = [true, wanted ?? {}];
     }
     if (target.querySelector("#choice[data-address]")) history.replaceState(null, "", presentChoices());
     htmx.process(target);

@@ -3,7 +3,7 @@
 
 import { complaint, isLost, onAnswer } from "./answers.js";
 import { controlsIn, valuesIn } from "./morph.js";
-import { refresh } from "./page.js";
+import { askWhile, refresh } from "./page.js";
 import { recall, remember } from "./storage.js";
 import { toast } from "./toasts.js";
 
@@ -25,6 +25,8 @@ function update(once, write) {
 
 export const actsOnce = (form) => form.matches("form:not([data-autosave]):has([name=once])");
 export const isUnsure = (path) => writes.some((each) => each.state === "lost" && (!path || each.path === path));
+
+askWhile(() => writes.length > 0);
 
 const newKey = () => [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
 

@@ -138,7 +138,7 @@ def test_a_blueprint_is_copied_in_two_hours_and_can_be_given_away():
     camp = Camp(zee=person(packed="plan_bomb"), ace=person())
     camp.do("zee", "copy")
     camp.gm("time", span="hours", number=2)
-    camp.do("zee", "give", to="ace", item="bomb_blueprint", quantity=1)
+    camp.do("zee", "give", to="ace", item="bomb_blueprint_2")
     assert held(camp) == held(camp, "ace") == ["Bomb Blueprint"]
 
 

@@ -68,6 +68,7 @@ def database(folder: Path) -> dict[str, Any]:
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": folder / DATABASE,
+            "CONN_MAX_AGE": None,
             "OPTIONS": {
                 # Without these, concurrent writers lose to "database is locked".
                 "transaction_mode": "IMMEDIATE",

@@ -1,0 +1,30 @@
+"""A page as its difference from the last one sent. `static/js/live.js` puts it together."""
+
+from array import array
+
+Part = str | list[int]
+"""A new line, or the start and the length of a run of the last page's lines."""
+
+
+class Differences:
+    def __init__(self) -> None:
+        # Hashes, since a thousand open pages would otherwise be kept whole.
+        self.sent = array("q")
+
+    def of(self, html: str) -> list[Part]:
+        lines = html.split("\n")
+        old, self.sent = self.sent, array("q", map(hash, lines))
+        places = {line: number for number, line in enumerate(old)}
+        parts: list[Part] = []
+        run, following = [0, 0], len(old)
+        for line, key in zip(lines, self.sent, strict=True):
+            if following < len(old) and old[following] == key:
+                run[1] += 1
+                following += 1
+            elif key in places:
+                parts.append(run := [places[key], 1])
+                following = places[key] + 1
+            else:
+                parts.append(line)
+                following = len(old)
+        return parts
