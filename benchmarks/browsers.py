@@ -119,7 +119,7 @@ class Table:
         return self._act(self.gm, self.viewers[0], "undo/", {})
 
     def _act(self, browser, page, path, form):
-        """Seconds until the reply, with the actor's page in it, and until each viewer has theirs."""
+        """Seconds until the reply, with the actor's page, and until each viewer has theirs."""
         start, fight = time.perf_counter(), self.world["fight"]
         page.show(browser.fetch(fight + path, {**form, "seen": page.seen}, page=fight))
         reply = time.perf_counter() - start

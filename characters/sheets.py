@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache
 from django.db.models import Q, QuerySet
 
 from campaigns import access
@@ -22,6 +24,8 @@ Cast = dict[str, tuple[Character, Actor[Any]]]
 """By key: each character's row, and what the rules see of it."""
 
 STASH = "stash"
+_last_read: LRUCache[tuple[AnyGame, Any], tuple[storage.Json, Any]] = LRUCache(1500)
+_lock = Lock()
 _PARTY = Q(kind__in=[Character.Kind.PLAYER, Character.Kind.STASH], status=Character.Status.ACTIVE)
 # What reading stored JSON raises once someone has tampered with it.
 DAMAGE = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
@@ -35,7 +39,16 @@ def stored(character: Character) -> storage.Json:
 
 
 def sheet_of(game: AnyGame, character: Character) -> Any:
-    return storage.load(game.sheet_type, stored(character))
+    """A step changes few of the sheets that it reads, and an unchanged one keeps its sums."""
+    data = stored(character)
+    with _lock:
+        known = _last_read.get((game, character.pk))
+    if known and known[0] == data:
+        return known[1]
+    sheet = storage.load(game.sheet_type, data)
+    with _lock:
+        _last_read[game, character.pk] = data, sheet
+    return sheet
 
 
 def current(game: AnyGame, character: Character) -> storage.Json:

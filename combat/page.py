@@ -28,7 +28,7 @@ BETWEEN_FIGHTS = (Encounter.Phase.ENDED, Encounter.Phase.EXPLORING)
 
 def of(campaign: str, key: str) -> LivePage:
     path = reverse("encounter", args=[campaign, key])
-    return LivePage(path, "combat/encounter.html", partial(_context, key))
+    return LivePage("encounter", path, "combat/encounter.html", partial(_context, key))
 
 
 def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:

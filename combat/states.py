@@ -38,6 +38,11 @@ class Loaded:
         """Of every sheet, for all the pages that share this reading."""
         return {key: self.game.summary(actor.sheet) for key, actor in self.state.actors.items()}
 
+    @cached_property
+    def worked_out(self) -> dict[object, Any]:
+        """See `Viewer.shared`."""
+        return {}
+
     def is_like(self, other: "Loaded") -> bool:
         """Whether any step would come out the same, and be allowed to the same people."""
         players = [{k: row.player_id for k, row in x.characters.items()} for x in (self, other)]

@@ -9,8 +9,8 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
-from django.urls import resolve
-from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.timezone import get_current_timezone, get_current_timezone_name
 
 from campaigns import access
 from campaigns.live.hub import Listener
@@ -19,9 +19,14 @@ from campaigns.live.stream import NOTE
 from campaigns.models import Membership
 from campaigns.web import page_cache, replies
 
+# Where the CSRF token goes. Escaping keeps it out of what people write.
+_TOKEN = SafeString("<csrf-token>")
+
 
 @dataclass(frozen=True)
 class LivePage:
+    name: str
+    """Of its route."""
     path: str
     template: str
     context: Callable[[Membership, QueryDict], Mapping[str, Any]]
@@ -30,15 +35,21 @@ class LivePage:
     def answer(self, request: HttpRequest, member: Membership) -> HttpResponse:
         return replies.page(request, member, self.template, self.context(member, request.GET))
 
-    def draw(self, member: Membership, token: str, query: str = "") -> str:
-        """What htmx would get, with this CSRF token in its forms."""
-        context = {
-            **replies.frame(member, self.path, resolve(self.path).url_name, is_whole=False),
-            **self.context(member, QueryDict(query.removeprefix("?"))),
-            "user": member.user,
-            "csrf_token": token,
-        }
-        return render_to_string(self.template, context)
+    def draw(self, member: Membership, token: str, query: str = "", *, keep: bool = False) -> str:
+        """What htmx would get, with this CSRF token in its forms.
+
+        An actor gets their page in the reply and then on their stream, so the first is kept.
+        """
+        frame = replies.frame(member, self.path, self.name, is_whole=False)
+
+        def drawn() -> str:
+            own = self.context(member, QueryDict(query.removeprefix("?")))
+            context = {**frame, **own, "user": member.user, "csrf_token": _TOKEN}
+            return render_to_string(self.template, context)
+
+        # The last three can change with no command.
+        key = (query, member.key, frame["header"], str(member.user), get_current_timezone_name())
+        return page_cache.get_or_set(member.campaign, key, drawn, keep=keep).replace(_TOKEN, token)
 
     def stream(self, request: HttpRequest, member: Membership) -> HttpResponse:
         """A GM who views the table as a player has addresses of their own, and must ask."""
@@ -46,7 +57,7 @@ class LivePage:
             return stream(request, member)
         page = Page(
             partial(self.draw, token=get_token(request)),
-            timezone.get_current_timezone(),
+            get_current_timezone(),
             request.session.session_key or "",
             access.user(request).get_session_auth_hash(),
         )
@@ -59,7 +70,7 @@ class LivePage:
             member = access.member(request, member.campaign_id)
             member.user = access.user(request)
             with suppress(Http404), page_cache.on():
-                html = self.draw(member, get_token(request), then)
+                html = self.draw(member, get_token(request), then, keep=True)
                 response.write(f'<template id="new-page">{html}</template>')
         return response
 

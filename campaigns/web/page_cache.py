@@ -51,12 +51,19 @@ def _cache_of(campaign: str) -> _Cache:
     return _Cache()
 
 
-def get_or_set(campaign: Campaign, key: Hashable, work_out: Callable[[], V]) -> V:
-    """Every viewer who asks with this key gets the same value, and none may change it."""
+def get_or_set(
+    campaign: Campaign, key: Hashable, work_out: Callable[[], V], *, keep: bool = True
+) -> V:
+    """Every viewer who asks with this key gets the same value, and none may change it.
+
+    Without `keep`, a value that is not there yet is worked out but not stored.
+    """
     if not _is_on.get():
         return work_out()
     entry = _cache_of(campaign.pk).entry(campaign.stamp, key)
     with entry.lock:
+        if entry.value is _MISSING and not keep:
+            return work_out()
         if entry.value is _MISSING:
             entry.value = work_out()
         value: V = entry.value

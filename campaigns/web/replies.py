@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import urlencode
@@ -52,18 +53,35 @@ def page(
     return response
 
 
+@dataclass(frozen=True)
+class Header:
+    """What the bar at the top of a campaign's page shows."""
+
+    key: str
+    name: str
+    path: str
+    here: str | None
+    """The name of the page's route."""
+    is_gm: bool
+    advanced: bool
+    notices: int
+
+
 def frame(member: Membership, path: str, here: str | None, *, is_whole: bool) -> dict[str, Any]:
-    """What every page of a campaign is given. `here` is the name of its route."""
+    """What every page of a campaign is given."""
+    campaign, notices = member.campaign, access.waiting_notices(member).count()
+    # A redraw keeps the list that the page began with, and so saves a query.
+    others = access.other_campaigns(member)[:8] if is_whole else ()
     return {
         "frame": "base.html" if is_whole else "partial.html",
-        "path": path,
-        "here": here,
+        "header": Header(
+            campaign.pk, campaign.name, path, here, member.is_gm, member.advanced_view, notices
+        ),
         "member": member,
-        "campaign": member.campaign,
-        "xp_name": GAMES[member.campaign.system].xp_name,
-        "notice_count": access.waiting_notices(member).count(),
-        # A redraw keeps the list that the page began with, and so saves a query.
-        "other_campaigns": access.other_campaigns(member)[:8] if is_whole else (),
+        "campaign": campaign,
+        "xp_name": GAMES[campaign.system].xp_name,
+        "notice_count": notices,
+        "other_campaigns": tuple((each.get_absolute_url(), str(each)) for each in others),
     }
 
 

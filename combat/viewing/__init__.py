@@ -121,7 +121,7 @@ def still(loaded: Loaded, member: Membership) -> View:
 def _view(viewer: Viewer, actions: Panel, look: str) -> View:
     fight, board = viewer.state.fight, viewer.state.board
     shown = look or actions.actor or fight.turn
-    everyone = [tokens.token(viewer, each) for each in fight.combatants]
+    everyone = tokens.everyone(viewer)
     marked = [marks.mark(viewer, token, actions, look) for token in everyone]
     actor = fight.by_key.get(actions.actor)
     drawn = drawing.draw(board, fight, for_gm=viewer.is_gm) if board else None

@@ -167,8 +167,13 @@ def panel(viewer: Viewer, choice: Choice, look: str) -> Panel:
     can_act = has_moves and not fight.paused
     if viewer.is_gm and actor:
         can_act = fight.is_open and not viewer.held_up and play.is_awake(play.combatant(actor))
-    offers = fights.offers(viewer.game, viewer.state, actor, by_gm=viewer.is_gm)
-    offers = [o for o in offers if can_act or o.group not in _OF_A_TURN or not o.needs_actor]
+    offers = fights.offers(
+        viewer.game,
+        viewer.state,
+        actor,
+        by_gm=viewer.is_gm,
+        wanted=lambda each: can_act or each.group not in _OF_A_TURN or not each.needs_actor,
+    )
 
     chosen = next((offer for offer in offers if offer.key == choice.action), None)
     # A half-made choice for one combatant must not pass to the next, nor stand before an answer.

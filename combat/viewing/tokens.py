@@ -1,6 +1,6 @@
 """Combatants as they are drawn. Every player gets the same tokens, and so does every GM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from campaigns.web.faces import Face
@@ -66,6 +66,14 @@ class Card:
     tags: tuple[str, ...]
     url: str
     face: Face
+
+
+def everyone(viewer: Viewer) -> list[Token]:
+    """Worked out once for all players. Only the address of a foe's picture is each one's own."""
+    shared = viewer.shared(
+        "tokens", lambda: [token(viewer, c) for c in viewer.state.fight.combatants]
+    )
+    return [replace(t, face=viewer.face(t.key)) if t.face.picture else t for t in shared]
 
 
 def token(viewer: Viewer, combatant: Combatant[Any]) -> Token:

@@ -1,5 +1,8 @@
 """What one member knows of a fight, and whom it waits for."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from campaigns.models import Membership
 from campaigns.web.faces import Face
 from characters.faces import face_of
@@ -7,6 +10,8 @@ from combat.states import Loaded
 from rules import fight as fights
 from rules.display import Summary
 from rules.engine import Play
+
+V = TypeVar("V")
 
 
 class Viewer:
@@ -18,6 +23,14 @@ class Viewer:
         self.pending = fights.pending(self.game, self.state)
         # A choice of someone unseen holds the fight up all the same.
         self.held_up = fights.pending(self.game, loaded.state) is not None
+
+    def shared(self, name: str, work_out: Callable[[], V]) -> V:
+        """What is the same for everyone in this role who looks at this reading of the fight."""
+        known = self._loaded.worked_out
+        if (key := (name, self.is_gm)) not in known:
+            known[key] = work_out()
+        value: V = known[key]
+        return value
 
     def controls(self, key: str) -> bool:
         return key in self.state.fight.keys and self._loaded.controls(self.member, key)

@@ -1,7 +1,6 @@
 """Offering and resolving. Both plan from what the person may know, and with the same code."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rules.dice import Dice, KeptDice, TableDice
@@ -9,6 +8,7 @@ from rules.engine.actions import AnyAction, Intent, Offer, Outcome, Plan
 from rules.engine.ask import Ask
 from rules.engine.play import AnyPlay, Play
 from rules.engine.state import AnyState
+from rules.frozen import changed
 from rules.refusal import Refusal
 from rules.words import count, sentence
 
@@ -114,10 +114,10 @@ def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool
     try:
         plan, _ = _plan(view, action, ask)
     except Refusal as refusal:
-        return replace(bare, reason=str(refusal), target_name=ask.target_name, held=args)
+        return changed(bare, reason=str(refusal), target_name=ask.target_name, held=args)
     if ask.stands_in:
         plan = Plan(plan.run, targets=plan.targets, urgent=plan.urgent, links=plan.links)
-    return replace(
+    return changed(
         bare,
         rule=plan.rule or action.rule,
         cost=plan.cost,

@@ -1,6 +1,6 @@
 """Fights: what is the same in every game, and the calls through which one is played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -85,12 +85,18 @@ def _open(game: AnyGame, state: AnyState, *, by_gm: bool) -> list[AnyAction]:
     return [each if each.group == "answer" else replace(each, plan=wait) for each in everything]
 
 
-def offers(game: AnyGame, state: AnyState, actor: str, *, by_gm: bool = False) -> list[Offer]:
+def offers(
+    game: AnyGame,
+    state: AnyState,
+    actor: str,
+    *,
+    by_gm: bool = False,
+    wanted: Callable[[AnyAction], bool] = lambda action: True,
+) -> list[Offer]:
     if state.fight.ended:
         return []
-    return engine.offers(
-        game, _open(game, state, by_gm=by_gm), state, _present(state, actor), by_gm=by_gm
-    )
+    listed = filter(wanted, _open(game, state, by_gm=by_gm))
+    return engine.offers(game, listed, state, _present(state, actor), by_gm=by_gm)
 
 
 def offer(game: AnyGame, state: AnyState, intent: Intent) -> Offer:
