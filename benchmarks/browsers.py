@@ -24,7 +24,7 @@ class Browser:
 
     def fetch(self, path, form=None, *, partial=False, queued=False, page=""):
         """The reply's bytes as they travel."""
-        headers = {"Cookie": self.cookies, "Accept-Encoding": "gzip"}
+        headers = {"Cookie": self.cookies, "Accept-Encoding": "gzip, br"}
         if partial or form:
             headers["HX-Request"] = "true"
         if queued:
@@ -40,7 +40,7 @@ class Browser:
         self.used = time.monotonic()
         self.connection.request("POST" if form else "GET", path, body, headers)
         reply = self.connection.getresponse()
-        content = reply.read()
+        content, self.encoding = reply.read(), reply.getheader("Content-Encoding")
         if reply.status != 200:
             raise RuntimeError(f"{path} answered {reply.status}: {text(content)[:400]}")
         return content

@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urljoin
 
+import brotli
+
 from benchmarks.browsers import Browser, Table, p95, text
 from tests.server import Server, run
 
@@ -93,6 +95,7 @@ def weight(browser, page):
         if (path := waiting.pop()) not in sizes:
             content = browser.fetch(path)
             sizes[path] = len(content)
+            content = brotli.decompress(content) if browser.encoding == "br" else content
             links = re.findall(r'"(/static/[^"]+|\./\w+\.js)"', text(content))
             waiting += [urljoin(path, link) for link in links]
     return sum(sizes.values())

@@ -37,7 +37,7 @@ def test_a_refresh_leaves_choices_typing_focus_and_zoom_alone(seat):
     assert before[1] > 0
 
     look_at(gm, "Poacher")
-    do(gm, "add_condition", condition="shaken")
+    do(gm, "add_condition", which="-label", condition="shaken")
     reads(zee, "Poacher is now shaken.")
 
     expect(zee.get_by_label("Skill", exact=True)).to_have_value("finesse")

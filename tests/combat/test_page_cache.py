@@ -8,6 +8,7 @@ import pytest
 
 from campaigns.services import members, scenes
 from campaigns.web import fragment_cache, page_cache
+from characters import sheets
 from characters.services import actions, profile
 from combat.services import automatic, encounters
 from rules import fight as fights
@@ -20,15 +21,19 @@ from tests.cast import client_for, say, send
 from tests.combat.test_every_game import fighting, seated
 
 
-def drawn(client, url):
-    html = client.get(url, headers={"HX-Request": "true"}).text
+def keyless(html):
     return re.sub(r'name="(once|csrfmiddlewaretoken)" value="\w+"', "", html)
+
+
+def drawn(client, url):
+    return keyless(client.get(url, headers={"HX-Request": "true"}).text)
 
 
 def uncached(client, url):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page_cache, "get_or_set", lambda campaign, key, work_out: work_out())
+        patch.setattr(page_cache, "get_or_set", lambda campaign, key, work_out, **_: work_out())
         patch.setattr(fragment_cache, "_store", fragment_cache._Store(most_bytes=0))
+        patch.setattr(sheets, "_last_read", {})
         return drawn(client, url)
 
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import rcssmin
+import rjsmin
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
@@ -14,6 +16,8 @@ from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
 from winterwynd.server.files import scratch
+
+_MINIFIERS = {".js": rjsmin.jsmin, ".css": rcssmin.cssmin}
 
 
 class Versioned(StaticFilesStorage):
@@ -60,10 +64,16 @@ def _sources() -> dict[str, Path]:
 def _fill(folder: Path, sources: dict[str, Path]) -> None:
     # Made aside and then renamed, since several workers may be at it at once.
     with scratch(settings.DATA_FOLDER) as aside:
-        draft, compressor = aside / "static", Compressor(quiet=True)
+        draft, own = aside / "static", Path(settings.STATICFILES_DIRS[0])
         for name, source in sources.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(source, draft / name)
+            if source.is_relative_to(own) and (minify := _MINIFIERS.get(source.suffix)):
+                (draft / name).write_bytes(minify(source.read_bytes()))
+            else:
+                shutil.copy2(source, draft / name)
+            # Brotli is slow to make, so it is kept for what every player's page loads.
+            is_common = source.is_relative_to(own) or source.name == "htmx-2.min.js"
+            compressor = Compressor(use_brotli=is_common, quiet=True)
             if compressor.should_compress(name):
                 list(compressor.compress(str(draft / name)))
         with suppress(OSError):
