@@ -78,6 +78,15 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Placed:
+    """A roll as it stands within the sentence of a post."""
+
+    typed: str
+    formula: str
+    result: str
+
+
+@dataclass(frozen=True)
 class Event:
     text: str
     plain: str = ""
@@ -92,6 +101,7 @@ class Event:
     dealt: Dealt | None = None
     routine: bool = False
     """A foe's dull step, which a log may fold away. Its text begins with the foe's name."""
+    placed: Placed | None = None
 
     def veiled(self, closed: Container[str]) -> "Event":
         """This event for readers who may not know the numbers of the `closed` characters."""
@@ -112,6 +122,15 @@ def veil(reasons: Iterable[Reason], closed: Container[str]) -> Iterable[Reason]:
             yield reason
         elif reason.veiled:
             yield Reason(reason.veiled, reason.rule)
+
+
+def remarked(events: Sequence[Event], remark: str) -> Sequence[Event]:
+    """With what someone typed after their roll, on the event that tells of it."""
+    if not (events and remark):
+        return events
+    about = next((each for each in events if each.rolls), events[0])
+    text, plain = (x and f"{x.removesuffix('.')} ({remark})." for x in (about.text, about.plain))
+    return [changed(each, text=text, plain=plain) if each is about else each for each in events]
 
 
 def summed_up(steps: Sequence[Event]) -> Event:

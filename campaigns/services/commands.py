@@ -14,6 +14,7 @@ from campaigns.live import broadcast
 from campaigns.models import Campaign, Command, FeedEntry, Membership, Page, Scene
 from campaigns.rulebook import game_of
 from rules.engine import Audience
+from rules.events import Event
 from rules.refusal import Refusal
 from rules.system import AnyGame
 
@@ -46,6 +47,10 @@ class Post:
     person: Page | None = None
     icon: str = ""
     """With a `person`: their face, if their page has no picture."""
+    rolls: tuple[Event, ...] = ()
+    """Those of the dice in its sentences."""
+    remark: str = ""
+    """On the roll or the step that it comes with, for whoever sees that."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ class Write:
     """Where it is told; the table if nowhere else."""
     post: Post | None = None
     """What its author says with it."""
+    remark: str = ""
     afterwards: list[Callable[[], object]] = field(default_factory=list)
     """Further writes that it causes, which follow it in the same transaction."""
 

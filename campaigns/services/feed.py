@@ -10,7 +10,7 @@ from campaigns.models import Command, FeedEntry, Membership, Scene
 from campaigns.services import indexing, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, clean_text, writing
 from rules import storage
-from rules.events import Event
+from rules.events import Event, remarked
 from rules.refusal import Refusal
 
 Events = tuple[Event, ...]
@@ -32,7 +32,7 @@ def enter(write: Write, scene: Scene | None, post: Post | None = None) -> None:
             )
     if post:
         clean_text(post.text, "A post", LONGEST_POST)
-        write.post = post
+        write.post, write.remark = post, post.remark
         move_to(write.by, write.scene)
         if post.whisper_to:
             if (
@@ -89,6 +89,10 @@ def publish(
         return
     public_events = events if public_events is None else public_events
     audience = write.audience if public_events or not events else "gm"
+    events, public_events = (
+        [*(post.rolls if post else ()), *remarked(each, write.remark)]
+        for each in (events, public_events)
+    )
     entry = FeedEntry(
         scene=write.scene or table_scene(write.campaign.pk),
         command=write.command,

@@ -17,7 +17,7 @@ from campaigns.files import pictures
 from campaigns.journal import reading
 from campaigns.journal.links import Addresses, addresses
 from campaigns.models import Membership
-from campaigns.web import replies
+from campaigns.web import marks, replies
 from rules import words
 from rules.display import Link, Track
 from rules.engine import Chance
@@ -43,6 +43,11 @@ register.filter("signed", words.signed)
 @register.filter(name="markdown")
 def from_markdown(text: str, links: Addresses = ()) -> SafeString:
     return reading.drawn(text, links, headings=False)
+
+
+@register.filter
+def with_rolls(html: SafeString, line: Line) -> SafeString:
+    return marks.with_rolls(html, (told.event.placed for told in line.told if told.event.placed))
 
 
 @register.filter

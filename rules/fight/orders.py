@@ -1,13 +1,15 @@
 """Standing orders: a turn written ahead of time, and checked by the rules when it comes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from rules import fight as fights
 from rules import typed
 from rules.dice import Dice, SeededDice
 from rules.engine import AnyState, Intent, Offer, Play, Wish
+from rules.engine.actions import AnyAction
 from rules.fight import automatic, turns, waking
 from rules.refusal import Refusal
 from rules.system import AnyGame
@@ -15,6 +17,8 @@ from rules.system import AnyGame
 MOST_STEPS = 6
 _ELSE = re.compile(r"[;,.]?\s*\b(?:failing that|otherwise|or else|else)\b[,:]?", re.IGNORECASE)
 _THEN = re.compile(r"[,;\n]|\.\s|\b(?:then|and)\b", re.IGNORECASE)
+_NEXT_STEP = re.compile(r"[;\n]|\bthen\b", re.IGNORECASE)
+_BLANK = "_"
 
 
 @dataclass(frozen=True)
@@ -40,23 +44,56 @@ def read(
 
 
 def parse(game: AnyGame, state: AnyState, text: str) -> Order:
-    plans, state = [], _in_a_fight(state)
-    for plan in _ELSE.split(text):
-        steps: list[str] = []
-        for part in filter(None, (each.strip(" .") for each in _THEN.split(plan))):
-            try:
-                typed.verb(part, fights.actions(game, state.fight))
-            except typed.Typo:
-                # "attack Wolf 1, boost 2" is one step, but "walk D7, atack Wolf 1" is a slip.
-                if not steps or not re.match(r"(?i)(with|using|boost)\b", part):
-                    raise
-                steps[-1] += f" {part}"
-            else:
-                steps.append(part)
-        plans.append(tuple(steps))
+    state = _in_a_fight(state)
+    actions = fights.actions(game, state.fight)
+    # Only names that players know, or a refusal would tell who is hidden.
+    known = state.seen_by_players()
+    masked = _masked(text, [known.actors[key].name for key in known.fight.keys])
+    plans = [
+        tuple(_steps(text[start:end], masked[start:end], actions))
+        for start, end in _between(_ELSE, masked)
+    ]
     if not all(0 < len(plan) <= MOST_STEPS for plan in plans) or len(plans) > 3:
         raise typed.Typo(f"Give 1 to {MOST_STEPS} steps, and at most two fallbacks.")
     return Order(tuple(plans))
+
+
+def _masked(text: str, names: Iterable[str]) -> str:
+    """With a blank over each name, so that "Dr. Crow" or "Hit and Run" is not taken apart."""
+    for name in sorted(set(names), key=len, reverse=True):
+        pattern = rf"(?<!\w){re.escape(name)}(?!\w)"
+        text = re.sub(pattern, lambda found: _BLANK * len(found[0]), text, flags=re.IGNORECASE)
+    return text
+
+
+def _between(separator: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    edges = [0, *(edge for found in separator.finditer(text) for edge in found.span()), len(text)]
+    return zip(edges[::2], edges[1::2], strict=True)
+
+
+def _steps(plan: str, masked: str, actions: Sequence[AnyAction]) -> list[str]:
+    """A part that is no action goes on with the step before: "throw bomb at Wolf 1 and Wolf 2"."""
+    spans: list[tuple[int, int]] = []
+    for start, end in _between(_THEN, masked):
+        if not (part := plan[start:end].strip(" .\r")):
+            continue
+        is_joined = bool(spans) and not _NEXT_STEP.search(masked, spans[-1][1], start)
+        is_a_name = masked[start:end].strip(" .\r").startswith(_BLANK)
+        try:
+            typed.verb(part, actions)
+        except typed.Typo:
+            # "walk D7, atack Wolf 1" is a slip, and so is "walk D7, then Wolf 1".
+            first = part.partition(" ")[0].lower()
+            is_a_slip = not is_a_name and get_close_matches(first, typed.verbs(actions), 1, 0.75)
+            goes_on = (is_joined and not is_a_slip) or first in ("with", "using", "boost")
+            if not (spans and goes_on):
+                raise
+            start = spans.pop()[0]
+        spans.append((start, end))
+    steps = [" ".join(plan[start:end].split()).strip(" .") for start, end in spans]
+    for step in steps:
+        typed.check_length(step)
+    return steps
 
 
 def doubts(game: AnyGame, state: AnyState, actor: str, order: Order) -> list[str]:

@@ -9,7 +9,6 @@ from rules.gear.stores import GENERAL, Payee
 from rules.refusal import Refusal
 from rules.words import suggestion
 
-SPENDING = re.compile(r"(pay|buy)\b(.*)", re.IGNORECASE)
 _PAY = re.compile(r"([0-9]{1,9})(?: (?!to |for )\S+)?(?: to (.+?))? for (.+)", re.IGNORECASE)
 _BUY = re.compile(r"(?:([0-9]{1,5}) )?(.+?)(?: at (.+))?", re.IGNORECASE)
 

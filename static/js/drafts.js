@@ -36,7 +36,7 @@ function takeVoice(form) {
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.appends && target.value) {
     const text = target.form.elements[target.dataset.appends];
-    const words = text.value.replace(/^ *\/\p{L}.*$/mu, "").trimEnd();
+    const words = text.value.replace(/^ *\/r(oll)?\b.*$/im, "").trimEnd();
     text.value = `${words}${words && "\n"}${target.value} `;
     target.value = "";
     text.focus();

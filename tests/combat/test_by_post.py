@@ -264,5 +264,6 @@ def test_a_scene_is_concluded_only_once_its_fight_is_over(cast, cellar_fight):
 def test_a_foes_secret_roll_does_not_swallow_the_words_with_it(cast):
     fight = cast.fight()
     sent = {"text": "Surrender!\n/roll Sneak", "voice": fight.key("Bandit")}
-    with pytest.raises(Refusal, match="Post the words and the roll separately"):
-        posting.prepare(cast.gm, fight.encounter.scene, sent)
+    posting.prepare(cast.gm, fight.encounter.scene, sent).send("")
+    assert "Surrender!" in client_for(cast.owner).get(cast.url("log")).text
+    assert ["at Sneak" in cast.told(each)[-1] for each in (cast.gm, cast.owner)] == [True, False]

@@ -28,7 +28,7 @@ def table():
             "attack",
             {"target": "bear", "weapon": "hunting_knife", "boost": "2"},
         ),
-        ("attack Wolf +1", "attack", {"target": "wolf", "boost": "+1"}),
+        ("attack Wolf boost +1", "attack", {"target": "wolf", "boost": "+1"}),
         ("attack", "attack", {}),
         ("prepare to dodge", "dodge", {}),
         ("drop the sabre", "drop", {"item": "sabre"}),
@@ -83,7 +83,7 @@ def test_loose_dice():
     assert (event.text, event.rolls[0].faces) == ("Zee rolls 2d6−1 (for luck): 7.", (3, 5))
     assert typed.loose_dice("d20", script("21"), "Zee").text == "Zee rolls 1d20: 2."
     assert typed.loose_dice("Dodge", script(""), "Zee") is None
-    for text in ("0d6", "9999d6", "2d1", "2d6+1 +1"):
+    for text in ("0d6", "9999d6", "2d1", "30d6 + 11d6"):
         with pytest.raises(Refusal, match="Roll 1 to 40 dice"):
             typed.loose_dice(text, script(""), "Zee")
 

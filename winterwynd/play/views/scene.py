@@ -1,7 +1,9 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from campaigns import access, feed
@@ -49,7 +51,10 @@ def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
 def post(request: HttpRequest, campaign: str) -> HttpResponse:
     member = access.member(request, campaign)
     where = access.named_scene(member, request.POST.get("scene", ""))
-    posting.prepare(member, where, request.POST.dict()).send(replies.once(request))
+    prepared = posting.prepare(member, where, request.POST.dict())
+    prepared.send(replies.once(request))
+    if prepared.asks_for_help:
+        messages.info(request, render_to_string("scenes/_help.html"))
     return replies.done(request)
 
 
@@ -61,7 +66,7 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     context: dict[str, Any] = {"member": member}
     try:
         if request.POST.get("text", "").strip():
-            context["offer"] = posting.prepare(member, where, request.POST.dict()).offer
+            context["prepared"] = posting.prepare(member, where, request.POST.dict())
     except Refusal as refusal:
         context["error"] = str(refusal)
     return render(request, "scenes/_preview.html", context)

@@ -1,0 +1,1 @@
+"""What is typed in a post besides its words: who hears it, rolls, and actions."""
