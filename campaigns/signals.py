@@ -31,3 +31,9 @@ page_changed = Signal()
 
 clock_changed = Signal()
 """With `write` and the `clock`, which has been filled, emptied or edited."""
+
+posted = Signal()
+"""With `write` and the feed's new `entry`, which has the write's post."""
+
+post_edited = Signal()
+"""With `write` and the `entry`, whose words have been changed or removed."""

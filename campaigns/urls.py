@@ -21,6 +21,7 @@ from campaigns.views import (
 of_a_scene = [
     path("edit/", scenes.edit, name="scene-edit"),
     path("conclude/", scenes.conclude, name="scene-conclude"),
+    path("follow/", notices.follow, name="scene-follow"),
     path("pins/new/", scenes.edit_pin, name="pin-new"),
     path("pins/<slug:pin>/", scenes.edit_pin, name="pin-edit"),
     path("pins/<slug:pin>/archive/", scenes.shelve_pin, name="pin-archive"),
@@ -106,6 +107,7 @@ urlpatterns = [
     path("account/password/", accounts.PasswordChange.as_view(), name="password-change"),
     path("reset/", accounts.PasswordReset.as_view(), name="password-reset"),
     path("reset/<slug:uidb64>/<slug:token>/", accounts.PasswordSet.as_view(), name="password-set"),
+    path("unsubscribe/<str:token>/", notices.unsubscribe, name="unsubscribe"),
     path("progress/", jobs.progress, name="progress"),
     path("new/", campaigns.new_campaign, name="campaign-new"),
     path("c/<slug:campaign>/", include(within_a_campaign)),

@@ -83,3 +83,9 @@ def readable(member: Membership, calls: Iterable[CalledTest]) -> list[CalledTest
         return calls
     scenes = set(access.scenes(member))
     return [each for each in calls if each.scheme_id or each.command.feed_entry.scene in scenes]
+
+
+def own_call(member: Membership, key: str) -> CalledTest | None:
+    """An open one that this member may roll."""
+    found = readable(member, calls_in(member.campaign).filter(key=key))
+    return next((each for each in found if each.character.is_run_by(member)), None)

@@ -8,7 +8,7 @@ class CharactersConfig(AppConfig):
     name = "characters"
 
     def ready(self) -> None:
-        from characters.services import receivers  # noqa: F401
+        from characters.services import receivers, telling  # noqa: F401
 
         pre_migrate.connect(triggers.drop, sender=self)
         post_migrate.connect(triggers.install, sender=self)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaigns import access as campaign_access
 from campaigns import clocks
 from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
@@ -14,7 +15,7 @@ from campaigns.web.faces import Face
 from characters import access, ledger, namesakes, people, stores
 from characters.faces import face_of
 from characters.forms import AwardForm
-from characters.models import Character
+from characters.models import CalledTest, Character
 from characters.sheets import STASH, cached_party, party, party_state, sheet_of
 from rules import engine
 from rules.display import Link, Section, Summary
@@ -51,6 +52,10 @@ class Nudge:
     actor: str = ""
     link: Link | None = None
     """For a page that can offer the same action itself."""
+    call: str = ""
+    """The key of the called test, which is answered in place."""
+    scene: str = ""
+    """The key of the scene where it was called for, unless a scheme offers it."""
 
 
 def card(game: AnyGame, character: Character, member: Membership) -> Card:
@@ -95,7 +100,9 @@ def nudges(member: Membership) -> list[Nudge]:
         if character and game.is_standing(sheet):
             verb = " has yet to roll" if character.player_id != member.pk else ": roll"
             text = f"{state.actors[character.key].name}{verb} {call.label}"
-            found.append(Nudge(call.key, text, call.get_absolute_url()))
+            scene = "" if call.scheme_id else call.command.feed_entry.scene.key
+            url = call.get_absolute_url()
+            found.append(Nudge(call.key, text, url, character.key, call=call.key, scene=scene))
     for character, sheet in sheets.values():
         for prompt in game.prompts(sheet):
             if member.is_gm if prompt.for_gm else character.player_id == member.pk:
@@ -150,6 +157,14 @@ def open_offer(
     except Refusal:
         return None
     return replace(offer, inputs=tuple(each for each in offer.inputs if each.name not in fixed))
+
+
+def call_offer(member: Membership, call: CalledTest, args: Mapping[str, str]) -> Offer | None:
+    """A called test with its odds, and the choices that the GM has left open."""
+    scene, state = campaign_access.present_scene(member), cached_party(member.campaign)[1]
+    state = people.joined(state, member, scene, call.args.values())
+    intent = Intent(call.action, call.character.key, args, member.is_gm)
+    return open_offer(game_of(member.campaign), state, intent, call.args)
 
 
 def receipt(sent: QueryDict, outcome: Outcome) -> str:

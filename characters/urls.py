@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import files, hoards, lifecycle, party, schemes, sheet, shops, xp
+from characters.views import calls, files, hoards, lifecycle, party, schemes, sheet, shops, xp
 
 of_a_character = [
     path("", sheet.sheet, name="sheet"),
@@ -30,6 +30,8 @@ urlpatterns = [
     path("characters/import/", files.upload, name="character-import"),
     path("characters/<slug:key>/", include(of_a_character)),
     path("party/act/", party.act, name="party-act"),
+    path("calls/<slug:key>/", calls.offer, name="call"),
+    path("calls/<slug:key>/withdraw/", calls.withdraw, name="call-withdraw"),
     path("clocks/", schemes.page, name="clocks"),
     path("schemes/<slug:key>/accept/", schemes.accept, name="scheme-accept"),
     path("schemes/<slug:key>/decline/", schemes.decline, name="scheme-decline"),

@@ -11,6 +11,7 @@ from django.urls import reverse
 from campaigns import access as campaign_access
 from campaigns import feed
 from campaigns.models import Campaign, FeedEntry, Membership
+from campaigns.services import bookmarks
 from campaigns.web import page_cache, replies
 from campaigns.web.live_pages import LivePage
 from characters import panels
@@ -46,6 +47,7 @@ def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:
         "nudges": [_answered_here(each, loaded) for each in panels.nudges(member)],
         "claims": panels.claims(member),
     }
+    bookmarks.settle_lines(member, (line.key for line in context["feed"].lines))
     context["struck"] = _struck(context["feed"], context["view"])
     if member.is_gm:
         context["fields"] = preparing.editable(found)

@@ -116,6 +116,8 @@ class Prompt:
     text: str
     link: Link
     for_gm: bool = False
+    is_optional: bool = False
+    """Nobody waits for the answer, so it is worth no notice."""
 
 
 @dataclass(frozen=True)

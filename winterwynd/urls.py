@@ -7,6 +7,7 @@ within_a_campaign: list[URLPattern | URLResolver] = [
     path("", home.table, name="table"),
     path("scenes/<slug:key>/", scene.scene, name="scene"),
     path("post/", scene.post, name="post"),
+    path("post/names/", scene.names, name="post-names"),
     path("post/preview/", scene.preview, name="post-preview"),
     path("sessions/<int:number>/recap/", recaps.recap, name="session-recap"),
     path("sessions/<int:number>/highlights/", recaps.highlights, name="session-highlights"),

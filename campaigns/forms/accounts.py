@@ -9,6 +9,10 @@ from campaigns.models import User
 from campaigns.models.accounts import folded
 
 _EMAIL_HELP = "For notices, and for resetting your password."
+_DISCORD_HELP = (
+    "To be pinged for your own notices, where a campaign posts to Discord. There, turn on "
+    "Developer Mode in the settings, open your profile, and choose Copy User ID."
+)
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -44,8 +48,13 @@ class SignUpForm(auth.BaseUserCreationForm):  # type: ignore[type-arg]
 class EmailForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
-        fields = ["email"]
-        help_texts = {"email": _EMAIL_HELP}
+        fields = ["email", "discord_id"]
+        help_texts = {"email": _EMAIL_HELP, "discord_id": _DISCORD_HELP}
+        widgets = {"discord_id": forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})}
+
+
+class DigestForm(forms.Form):
+    digest_hour = forms.IntegerField(label="The hour", min_value=0, max_value=23, required=False)
 
 
 class LeavingForm(forms.Form):

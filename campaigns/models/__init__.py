@@ -4,7 +4,7 @@ from campaigns.models.clocks import Clock, ClockChange
 from campaigns.models.history import Command, Ring
 from campaigns.models.jobs import Job
 from campaigns.models.journal import Block, Link, Marker, Page, PageName, PageVersion, Reveal
-from campaigns.models.notices import Letter, Notice, Webhook
+from campaigns.models.notices import Following, Letter, Notice, Webhook
 from campaigns.models.scenes import Bookmark, FeedEntry, Pin, Scene
 from campaigns.models.search import PageWord, PostWord
 from campaigns.models.sessions import GameSession
@@ -19,6 +19,7 @@ __all__ = [
     "ClockChange",
     "Command",
     "FeedEntry",
+    "Following",
     "GameSession",
     "Illustration",
     "Invite",

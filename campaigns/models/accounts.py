@@ -38,6 +38,17 @@ class User(auth.AbstractUser):
     )
     first_name = last_name = None  # type: ignore[assignment]
     folded_name = models.CharField(max_length=160, unique=True, editable=False)
+    discord_id = models.CharField(
+        "Discord user ID",
+        max_length=20,
+        blank=True,
+        default="",
+        validators=[
+            RegexValidator(
+                r"^[0-9]{17,20}\Z", "That is not an ID, which is a number of 17 to 20 digits."
+            )
+        ],
+    )
     is_demo = models.BooleanField(default=False, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()

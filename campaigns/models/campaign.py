@@ -81,6 +81,11 @@ class Membership(models.Model):
     # The notices that they do not want, each as "kind channel".
     muted = models.JSONField(default=list, blank=True)
     holds_mail = models.BooleanField(default=False)
+    # If their emails come as one a day: at which hour, in which time zone.
+    digest_hour = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MaxValueValidator(23)]
+    )
+    digest_zone = models.CharField(max_length=64, blank=True, default="")
 
     # A GM is looking through this player's eyes, and must not see what is theirs alone.
     is_borrowed = False

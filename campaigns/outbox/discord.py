@@ -2,6 +2,7 @@ import json
 import math
 import re
 import urllib.request
+from collections.abc import Sequence
 from contextlib import suppress
 from http.client import HTTPException
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from campaigns.outbox.failures import Gone, Later, Never
 from rules.refusal import Refusal
 
 LONGEST = 2000
+MOST_PINGS = 50
 _OPTION = "(thread_id=[0-9]+|wait=(true|false))"
 _DISCORD = re.compile(
     r"https://((canary|ptb)\.)?discord(app)?\.com/api(/v[0-9]+)?/webhooks/[0-9]+/[\w-]+/?"
@@ -59,15 +61,16 @@ def checked(url: str) -> str:
     )
 
 
-def content(text: str, link: str) -> str:
+def content(text: str, link: str, pinged: Sequence[str] = ()) -> str:
     """People's words stay words, and fit."""
     plain = _escaped(text)
     ending = f"\n{link}" if link else ""
+    pings = "".join(f"<@{user}> " for user in pinged)
     # Counted in UTF-16, as strictly as anyone could.
-    room, units = 2 * (LONGEST - len(ending)), plain.encode("utf-16-le")
+    room, units = 2 * (LONGEST - len(pings + ending)), plain.encode("utf-16-le")
     if len(units) > room:
         plain = units[: room - 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
-    return plain + ending
+    return pings + plain + ending
 
 
 def _escaped(text: str) -> str:
@@ -92,14 +95,16 @@ def _confirming(url: str) -> str:
     return parts._replace(path=path, query="&".join([*options, "wait=true"])).geturl()
 
 
-def send(url: str, text: str, link: str) -> None:
+def send(url: str, text: str, link: str, pinged: Sequence[str] = ()) -> None:
+    """Discord pings only the users whose ids are `pinged`, whatever the text says."""
+    pinged = list(dict.fromkeys(pinged))[:MOST_PINGS]
     try:
         checked(url)
     except Refusal:
         raise Gone("This server no longer allows that address") from None
     body = {
-        "content": content(text, link),
-        "allowed_mentions": {"parse": []},
+        "content": content(text, link, pinged),
+        "allowed_mentions": {"parse": [], "users": pinged} if pinged else {"parse": []},
         "flags": _NO_LINK_PREVIEWS,
     }
     headers = {

@@ -1,17 +1,21 @@
 import re
 import smtplib
 import ssl
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.urls import reverse
+from django.template.loader import render_to_string
 
-from campaigns.models import Letter
+from campaigns.models import Letter, Notice
+from campaigns.outbox import unsubscribing
 from campaigns.outbox.failures import Later, Misconfigured, Never
+from rules.words import count
 
+MOST_LISTED = 50
 _CHECK = "Check WINTERWYND_SMTP_URL and WINTERWYND_MAIL_FROM"
 # Many servers keep their objections to us until a recipient is named. In RFC 3463's codes, 5.7 is
 # policy, and 5.1.7 and 5.1.8 are the sender. Some servers give only words.
@@ -19,22 +23,32 @@ _ABOUT_US = re.compile(r"\b(53[0458] |5\.7\.|5\.1\.[78]\b|relay|sender|helo|auth
 _ABOUT_THE_MAILBOX = re.compile(r" 5\.(1\.[1236]|2\.[0-9]+) ")
 
 
-def send(letter: Letter) -> None:
+def send(letter: Letter, notices: Sequence[Notice] = ()) -> None:
+    """One email, of the letter's own notice or else of these."""
     assert letter.notice is not None
-    notice, member, site = letter.notice, letter.notice.member, settings.SITE_URL
+    member, site, notices = letter.notice.member, settings.SITE_URL, notices or [letter.notice]
     if not (member.user and member.user.is_active and member.user.email):
         return
-    if member.holds_mail and not notice.waiting:
-        return
-    choices = site + reverse("notices", args=[letter.campaign_id])
+    stop = site + unsubscribing.path(member)
+    kinds = {each.kind for each in notices}
+    context = {
+        "notices": notices[:MOST_LISTED],
+        "unlisted": len(notices[MOST_LISTED:]),
+        "site": site,
+        "campaign": letter.campaign,
+        "stop": f"{stop}?kind={kinds.pop()}" if len(kinds) == 1 else stop,
+    }
     message = EmailMessage(
-        " ".join(f"{letter.campaign}: {notice.text}".split())[:150],
-        f"{notice.text}\n\n{site}{notice.path}\n\nChoose what you are told:\n{choices}\n",
+        " ".join(f"{letter.campaign}: {_subject(letter, notices)}".split())[:150],
+        render_to_string("campaigns/notice_email.txt", context),
         to=[member.user.email],
-        # The same at each try, so that a mailbox can drop one that a crash made us send twice.
         headers={
+            # The same at each try, so that a mailbox can drop one that a crash made us send twice.
             "Message-ID": f"<{letter.key}@{urlsplit(site).hostname}>",
             "Auto-Submitted": "auto-generated",
+            # RFC 8058, for the mail program's own button.
+            "List-Unsubscribe": f"<{stop}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         },
     )
     connection = get_connection()
@@ -45,6 +59,13 @@ def send(letter: Letter) -> None:
         # How the server takes its leave has no bearing on the letter.
         with suppress(OSError):
             connection.close()
+
+
+def _subject(letter: Letter, notices: Sequence[Notice]) -> str:
+    if letter.batch == Letter.DIGEST:
+        return f"Your daily digest, with {count(len(notices), 'notice')}"
+    # A whisper or a name says more than that there are new posts.
+    return min(notices, key=lambda each: each.kind == Notice.Kind.POST).text
 
 
 def _open(connection: BaseEmailBackend) -> None:

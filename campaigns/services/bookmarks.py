@@ -1,16 +1,18 @@
-"""How far each member has read. Reading a page moves the mark, and never waits to store it."""
+"""How far each member has read. Reading moves a mark and settles notices, and never waits to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, connection
 
 from campaigns import access
-from campaigns.models import Bookmark, Membership, Scene
+from campaigns.models import Bookmark, Membership, Notice, Scene
 
 # By member and scene, those that found the database busy.
 _waiting: dict[tuple[UUID, int], int] = {}
+# The ids of notices that did.
+_read: set[int] = set()
 
 
 def catch_up(member: Membership, scene: Scene) -> int:
@@ -25,10 +27,36 @@ def catch_up(member: Membership, scene: Scene) -> int:
                 _store(*key, entry)
         except OperationalError:
             _waiting[key] = entry
+    settle(member, scene=scene)
     return was
 
 
+def settle_lines(member: Membership, keys: Iterable[str]) -> None:
+    """For a page that shows only some of a scene's lines."""
+    settle(member, entry__command__key__in=list(keys))
+
+
+def settle(member: Membership, **which: object) -> None:
+    """They have read what these notices tell of."""
+    if member.is_borrowed:
+        return
+    unread = member.notices.filter(waiting=True, kind__in=Notice.TO_READ, **which)
+    if ids := list(unread.values_list("pk", flat=True)):
+        try:
+            with _without_waiting():
+                _settle(ids)
+        except OperationalError:
+            _read.update(ids)
+
+
+def _settle(ids: list[int]) -> None:
+    Notice.objects.filter(pk__in=ids).update(waiting=False)
+
+
 def store_waiting() -> None:
+    if ids := list(_read.copy()):
+        _settle(ids)
+        _read.difference_update(ids)
     for key, entry in _waiting.copy().items():
         # Its campaign may have been deleted since.
         with suppress(IntegrityError):
@@ -46,7 +74,7 @@ def _store(member: UUID, scene: int, entry: int) -> None:
 
 @contextmanager
 def _without_waiting() -> Iterator[None]:
-    """PostgreSQL locks only rows, and no write of ours holds a bookmark's."""
+    """PostgreSQL locks only rows. No write of ours holds a bookmark's, or a notice's for long."""
     if connection.vendor != "sqlite":
         yield
         return

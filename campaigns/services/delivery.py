@@ -29,7 +29,7 @@ def send_next(channel: str) -> bool:
         return False
     try:
         if channel == Letter.Channel.EMAIL:
-            mail.send(letter)
+            _send_by_email(letter)
         else:
             _send_to_discord(letter)
     except Later as later:
@@ -49,7 +49,11 @@ def _claim(channel: str) -> Letter | None:
     if channel == Letter.Channel.DISCORD:
         # Only a campaign's oldest, which keeps the order and makes a 429 hold up all of them.
         earlier = letters.filter(campaign=OuterRef("campaign"), pk__lt=OuterRef("pk"))
-        due = due.exclude(Exists(earlier))
+        due = due.exclude(Exists(earlier.exclude(only_pings=True, failures=0)))
+    else:
+        # Only a batch's oldest, which takes the others along, so that two senders cannot share it.
+        batch = letters.filter(notice__member=OuterRef("notice__member"), batch=OuterRef("batch"))
+        due = due.exclude(Exists(batch.exclude(batch="").filter(pk__lt=OuterRef("pk"))))
     letter = due.order_by("due", "pk").first()
     won = letter and letters.filter(pk=letter.pk, due=letter.due).update(due=now + CLAIM)
     return letter if won else None
@@ -69,12 +73,54 @@ def _put_off(letter: Letter, later: Later) -> None:
     Letter.objects.filter(pk=letter.pk).update(due=due, failures=letter.failures + 1)
 
 
+def _send_by_email(letter: Letter) -> None:
+    assert letter.notice is not None
+    member, letters = letter.notice.member, [letter]
+    if letter.batch:
+        batch = Letter.objects.filter(notice__member=member, batch=letter.batch)
+        others = batch.filter(due__lte=timezone.now()).exclude(pk=letter.pk).order_by("pk")
+        letters += others.select_related("notice__member", "notice__entry")
+    is_digest = letter.batch == Letter.DIGEST
+    only_waiting = is_digest or member.holds_mail
+    news = [
+        notice
+        for notice in (each.notice for each in letters)
+        if notice and _stands(notice, letter.channel) and (notice.waiting or not only_waiting)
+    ]
+    if news and (is_digest or not _has_unread_email(letter.notice)):
+        mail.send(letter, notices.with_titles(member, news))
+        Notice.objects.filter(pk__in=[each.pk for each in news]).update(emailed=True)
+    Letter.objects.filter(pk__in=[each.pk for each in letters[1:]]).delete()
+
+
+def _has_unread_email(notice: Notice) -> bool:
+    """A scene sends one email, and no other until it has been read."""
+    unread = notice.member.notices.filter(waiting=True, kind__in=Notice.TO_READ, emailed=True)
+    return notice.kind in Notice.TO_READ and unread.filter(scene=notice.scene_id).exists()
+
+
+def _stands(notice: Notice, channel: str) -> bool:
+    """Much can change while a letter waits."""
+    is_news = notice.waiting or notice.kind not in Notice.LAPSING
+    return (
+        is_news and notices.wants(notice.member, notice.kind, channel) and notices.may_read(notice)
+    )
+
+
 def _send_to_discord(letter: Letter) -> None:
     webhook = Webhook.objects.filter(campaign=letter.campaign, failure="").first()
     if webhook is None:
         return
+    about = Notice.objects.filter(pk__in=letter.about).exclude(scene__cast_only=True)
+    standing = [each for each in about.order_by("pk") if _stands(each, letter.channel)]
+    users = (each.member.user for each in standing)
+    pinged = [user.discord_id for user in users if user and user.is_active and user.discord_id]
+    if (letter.about and not standing) or (letter.only_pings and not pinged):
+        return
+    # News whose first post has been removed now leads to the next.
+    path = standing[0].path if standing else letter.path
     try:
-        discord.send(webhook.url, letter.text, letter.path and settings.SITE_URL + letter.path)
+        discord.send(webhook.url, letter.text, path and settings.SITE_URL + path, pinged)
     except Gone as gone:
         _stop(webhook, str(gone))
     except Later as later:

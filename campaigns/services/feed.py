@@ -4,7 +4,7 @@ from dataclasses import replace
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns import access
+from campaigns import access, signals
 from campaigns.journal import link_syntax, links
 from campaigns.models import Command, FeedEntry, Membership, Scene
 from campaigns.services import indexing, notices
@@ -117,6 +117,8 @@ def publish(
         links.record(write.by, entry.text, entry)
     if audience == "table" and write.is_public:
         _relay(write, entry, told)
+    if write.post:
+        signals.posted.send(FeedEntry, write=write, entry=entry)
 
 
 def announce(write: Write, text: str, *names: str) -> None:
@@ -161,6 +163,7 @@ def edit_post(member: Membership, key: str, text: str, once: str = "") -> None:
         told = [event.text for event in storage.load(Events, stored)] if stored else []
         indexing.save_entry(write.campaign.pk, entry)
         links.record(write.by, text, entry)
+        signals.post_edited.send(FeedEntry, write=write, entry=entry)
         # What Discord has not had yet goes as it now stands.
         if write.campaign.letters.filter(path=_path(write, entry)).delete()[0] and (text or told):
             _relay(write, entry, told)

@@ -73,6 +73,7 @@ def _merge(write: Write, old: Membership, *, into: Membership) -> None:
     """One person has had two seats. What was the old one's goes to the new; history stays."""
     into.scenes.add(*old.scenes.all())
     old.scenes.clear()
+    old.followings.exclude(scene__in=into.followings.values("scene")).update(member=into)
     FeedEntry.objects.filter(confidant=old).update(confidant=into)
     FeedEntry.objects.filter(whisperer=old).update(whisperer=into)
     into.known_pages.add(*old.known_pages.all())
@@ -90,6 +91,9 @@ def set_role(gm: Membership, key: str, role: str, once: str = "") -> None:
         member = _present(write, key)
         if role != Membership.Role.GM:
             _keep_a_gm(write, member)
+            if member.is_gm:
+                # They may tell of what only a GM is to know.
+                member.notices.all().delete()
         member.role = role
         member.save(update_fields=["role"])
         feed.announce(write, f"{member.name} is now a {member.get_role_display()}.", member.name)
@@ -133,6 +137,7 @@ def _claim(
 
 def _vacate(member: Membership) -> None:
     broadcast.disconnect(member.user_id)
+    member.notices.all().delete()
     member.user, member.former_user_id = None, member.user_id
     member.role, member.has_left = Membership.Role.PLAYER, True
     member.save(update_fields=["user", "former_user", "role", "has_left"])

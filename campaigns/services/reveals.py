@@ -9,8 +9,8 @@ from django.urls import reverse
 from campaigns import access as campaign_access
 from campaigns.journal import access
 from campaigns.live import broadcast
-from campaigns.models import Block, Command, FeedEntry, Membership, Page, Reveal, Scene
-from campaigns.services import feed, pages
+from campaigns.models import Block, Command, FeedEntry, Membership, Notice, Page, Reveal, Scene
+from campaigns.services import feed, notices, pages, talk
 from campaigns.services.commands import GMS, Readers, Write, writing
 from rules.refusal import Refusal
 
@@ -38,6 +38,9 @@ def set_readers(
             page = _gms_page(write, page)
             with pages.changing(write, page):
                 _hide(write, _secret(page, secret) if secret else page, hide_from)
+            for notice in Notice.objects.filter(entry__page=page, member__key__in=hide_from):
+                if not notices.may_read(notice):
+                    notice.delete()
 
 
 def show(gm: Membership, page: Page, scene: Scene | None = None, once: str = "") -> None:
@@ -63,6 +66,7 @@ def undo(write: Write, command: Command) -> None:
         raise Refusal("That has been undone already.")
     write.command.undoes = command
     write.command.save(update_fields=["undoes"])
+    talk.retract(command)
     for reveal in command.reveals.select_related("page").order_by("-id"):
         page = reveal.page
         what = page.blocks.filter(key=reveal.block).first() if reveal.block else page
@@ -135,3 +139,18 @@ def _hide(write: Write, what: Page | Block, keys: Collection[str]) -> None:
 def _tell(write: Write, page: Page, text: str) -> None:
     feed.announce(write, text)
     FeedEntry.objects.filter(command=write.command).update(page=page)
+    # It names no title, since the page may be renamed or hidden again.
+    entry, told = write.command.feed_entry, {each.member for each in write.command.reveals.all()}
+    notices.notify(
+        write,
+        [each for each in campaign_access.players(write.campaign) if told & {None, each}],
+        Notice.Kind.REVEAL,
+        page.key,
+        write.command.key,
+        text,
+        page.get_absolute_url(),
+        in_public=text if write.is_public else "",
+        only_pings=True,
+        scene=entry.scene,
+        entry=entry,
+    )

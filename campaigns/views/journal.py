@@ -13,6 +13,7 @@ from campaigns.forms.journal import MarkerForm
 from campaigns.journal import access, history, links, reading
 from campaigns.models import Membership, Page
 from campaigns.search import finding, words
+from campaigns.services import bookmarks
 from campaigns.web import replies
 
 _SUGGESTED = 8
@@ -35,6 +36,7 @@ def index(request: HttpRequest, campaign: str) -> HttpResponse:
 
 def page(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     member, found = access.page(request, campaign, key)
+    bookmarks.settle(member, entry__page=found)
     visible, passages = access.pages(member), reading.passages(member, found)
     markers = found.markers.filter(access.sees(member, "target")).select_related("target")
     context: dict[str, Any] = {

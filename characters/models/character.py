@@ -154,6 +154,7 @@ class CalledTest(models.Model):
     label = models.CharField(max_length=300)
     action = models.CharField(max_length=30)
     args = models.JSONField()
+    # Its roll, or the GM's withdrawal of it.
     answer = models.OneToOneField(
         Command, models.RESTRICT, null=True, blank=True, related_name="answered_test"
     )

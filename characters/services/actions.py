@@ -44,9 +44,7 @@ def act(
             called = access.open_calls().filter(character=character, key=call).first()
             if called is None:
                 raise Refusal("That test has been rolled, or the GM has withdrawn it.")
-            called.answer = write.command
-            called.save(update_fields=["answer"])
-            notices.settle(write, called.key)
+            _answer(write, called)
             if called.scheme_id:
                 write.tell(Readers.gms_and(character.player))
             # A post is in the call's scene already, and says itself whom it is for.
@@ -55,6 +53,24 @@ def act(
             action, args = called.action, {**args, **called.args}
         intent = Intent(action, character.key, args, write.by.is_gm)
         return _resolve(write, intent, [character], dice, called)
+
+
+def withdraw_call(gm: Membership, key: str, once: str = "") -> None:
+    """The command stands as the test's answer, so taking it back opens the test again."""
+    with writing(gm, Command.Kind.ACTION, once, gm_only=True, to=GMS) as write:
+        called = access.calls_in(write.campaign).filter(key=key, scheme=None).first()
+        if called is None:
+            raise Refusal("That test has been rolled or withdrawn already.")
+        _answer(write, called)
+        feed.follow(write, called.command.feed_entry)
+        name = called.character.name
+        feed.announce(write, f"The GM no longer calls for {called.label} from {name}.", name)
+
+
+def _answer(write: Write, called: CalledTest) -> None:
+    called.answer = write.command
+    called.save(update_fields=["answer"])
+    notices.settle(write, called.key)
 
 
 def act_on_party(

@@ -67,6 +67,7 @@ def discard_draft(by: Membership, draft: Character, once: str = "") -> None:
     with writing(by, Command.Kind.DRAFT, once, to=GMS) as write:
         draft = _draft(write, draft)
         uploads.remove_on_commit(draft.portrait.name)
+        notices.settle(write, draft.key)
         draft.delete()
 
 
@@ -80,6 +81,7 @@ def submit(by: Membership, draft: Character, once: str = "") -> Character:
             raise Refusal(" ".join(made.problems))
         character.status, character.returned_with = Status.SUBMITTED, ""
         sheets.start(write, character, made.sheet)
+        notices.settle(write, character.key)
         if write.by.is_gm or not write.campaign.needs_approval:
             _enter_play(write, character)
         else:
@@ -107,6 +109,11 @@ def send_back(by: Membership, character: Character, note: str, once: str = "") -
         character.status = Status.DRAFT
         character.save()
         write.keep_between_gm_and(character.player)
+        if needed and character.player:
+            text = f"The GM has sent {character} back: {' '.join(character.returned_with.split())}"
+            kind, occasion = Notice.Kind.RETURNED, write.command.key
+            path = character.get_absolute_url()
+            notices.notify(write, [character.player], kind, character.key, occasion, text, path)
 
 
 def hand_to(gm: Membership, character: Character, member_key: str, once: str = "") -> None:

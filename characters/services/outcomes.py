@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from campaigns.models import FeedEntry, Notice
-from campaigns.services import notices
+from campaigns.services import feed, notices
 from campaigns.services.clocks import News
 from campaigns.services.commands import Write
 from characters.models import CalledTest, Character
@@ -91,6 +91,7 @@ def _call(write: Write, character: Character, call: Call) -> None:
         on_failure=on_failure,
     )
     text = f"The GM calls for {call.label} from {character}."
+    scene = write.scene or feed.table_scene(write.campaign.pk)
     notices.notify(
         write,
         filter(None, [character.player]),
@@ -98,6 +99,8 @@ def _call(write: Write, character: Character, call: Call) -> None:
         called.key,
         "",
         text,
-        called.get_absolute_url(),
-        in_public=text if write.is_public and not notices.relays_log(write) else "",
+        f"{scene.get_absolute_url()}#nudge-{called.key}",
+        in_public=text if write.is_public else "",
+        only_pings=notices.relays_log(write),
+        scene=scene,
     )

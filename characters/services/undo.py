@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Command, Membership
-from campaigns.services import clocks, notices, reveals
+from campaigns.services import clocks, notices, reveals, talk
 from campaigns.services.commands import EVERYONE, GMS, Question, Write, writing
 from characters.models import CalledTest, Character, SheetChange, XPEntry
 from characters.services import schemes, sheets, xp
@@ -101,7 +101,10 @@ def revert(write: Write, command: Command, answer: str = "", *, outside_time: bo
         xp.append_reversal(write, entry, f"Undone: {entry.reason}")
     notices.settle(write, *command.called_tests.values_list("key", flat=True))
     command.xp_claims.update(waiting=False)
-    CalledTest.objects.filter(answer=command).update(answer=None)
+    talk.retract(command)
+    if called := CalledTest.objects.filter(answer=command).first():
+        CalledTest.objects.filter(pk=called.pk).update(answer=None)
+        notices.about(write, called.key).update(waiting=not hasattr(called.command, "undone_by"))
     schemes.revert(write, command)
     clocks.revert(write, command)
     if command.days_passed or command.hour_change:

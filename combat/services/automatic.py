@@ -131,6 +131,7 @@ def _play(write: Write, encounter: Encounter, dice: Dice) -> None:
         steps = automatic.suggested(game, state, dice)
         encounters.record(write, encounter, loaded, automatic.merged(steps))
     elif encounter.deadline and encounter.deadline <= timezone.now():
+        deadlines.tell_of_default(write, encounter, state)
         outcome = automatic.merged(automatic.default(game, state, dice))
         text = "@’s time has run out, so the safe default is played."
         encounters.record(write, encounter, loaded, automatic.announced(game, state, text, outcome))

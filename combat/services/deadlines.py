@@ -9,10 +9,11 @@ from django.utils.timesince import timeuntil
 
 from campaigns import access
 from campaigns.live import workers
-from campaigns.models import Membership, Notice
+from campaigns.models import Command, Membership, Notice
 from campaigns.services import notices
 from campaigns.services.commands import Write
 from combat.models import Encounter, StandingOrder
+from combat.viewing.by_post import missed_subject
 from rules import fight as fights
 from rules.engine import AnyState, Play
 from rules.fight import automatic, turns
@@ -41,6 +42,7 @@ def update(
     if fight.challenge:
         is_known = encounter.awaits.startswith("challenge")
         awaits = encounter.awaits if is_known else f"challenge {encounter.last_step}"
+    _settle_missed(write, encounter, state)
     moved_on = awaits != encounter.awaits
     if moved_on or afresh:
         notices.settle(write, encounter.key)
@@ -120,6 +122,40 @@ def remind(write: Write, encounter: Encounter, state: AnyState) -> None:
     encounter.wake = encounter.deadline
 
 
+def tell_of_default(write: Write, encounter: Encounter, state: AnyState) -> None:
+    """The time has run out in this `state`. Only someone's newest such notice waits."""
+    key, pending = automatic.awaited(write.game, state), fights.pending(write.game, state)
+    played = automatic.default_in_words(write.game, state.fight)
+    text = f"{state.actors[key].name}’s time ran out in {encounter}, round {state.fight.round}"
+    players = players_of(write, state, key)
+    notices.about(write, missed_subject(encounter)).filter(member__in=players).update(waiting=False)
+    notices.notify(
+        write,
+        players,
+        Kind.DEADLINE,
+        missed_subject(encounter),
+        write.command.key,
+        f"{text}, so the default was played: {pending.answers[0].words if pending else played}.",
+        encounter.get_absolute_url(),
+        in_public=f"{text}." if _is_public(encounter, state, key) else "",
+        only_pings=True,
+        scene=encounter.scene,
+    )
+
+
+def _settle_missed(write: Write, encounter: Encounter, state: AnyState) -> None:
+    """Word of a turn that a deadline took waits until its player is back."""
+    command, told = write.command, notices.about(write, missed_subject(encounter))
+    if not encounter.turn_minutes and command.kind != Command.Kind.DEADLINE:
+        return
+    if command.undoes:
+        told.filter(occasion=command.undoes.key).delete()
+    elif not (encounter.turn_minutes and state.fight.running):
+        notices.settle(write, missed_subject(encounter))
+    elif not command.automatic:
+        told.filter(member=write.by, waiting=True).update(waiting=False)
+
+
 def halt(write: Write, encounter: Encounter, why: Encounter.Halt) -> None:
     encounter.halted, encounter.wake = why, None
     if write.command.automatic or (not write.by.is_gm and is_automated(encounter)):
@@ -143,11 +179,14 @@ def _tell_player(
     write: Write, encounter: Encounter, state: AnyState, kind: Kind, text: str, more: str = ""
 ) -> None:
     key = automatic.awaited(write.game, state)
-    public = state.is_party(state.fight.by_key[key]) and not encounter.scene.cast_only
     occasion = f"{kind} {encounter.awaits}"
     players = players_of(write, state, key)
-    in_public = text if public else ""
+    in_public = text if _is_public(encounter, state, key) else ""
     _notify(write, encounter, players, kind, occasion, f"{text} {more}".strip(), in_public)
+
+
+def _is_public(encounter: Encounter, state: AnyState, key: str) -> bool:
+    return state.is_party(state.fight.by_key[key]) and not encounter.scene.cast_only
 
 
 def _notify(
@@ -160,4 +199,14 @@ def _notify(
     in_public: str = "",
 ) -> None:
     path = encounter.get_absolute_url()
-    notices.notify(write, members, kind, encounter.key, occasion, text, path, in_public=in_public)
+    notices.notify(
+        write,
+        members,
+        kind,
+        encounter.key,
+        occasion,
+        text,
+        path,
+        in_public=in_public,
+        scene=encounter.scene,
+    )

@@ -1,10 +1,12 @@
 """The banners that lead to running fights from other pages."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from campaigns.models import Membership, Scene
 from combat import access, states
 from combat.models import Encounter
+from combat.viewing.by_post import deadline
 from combat.viewing.viewer import Viewer
 
 
@@ -15,6 +17,7 @@ class Banner:
     round: int
     status: str
     mine: bool
+    deadline: datetime | None = None
 
 
 def banners(member: Membership, scene: Scene | None = None) -> list[Banner]:
@@ -23,6 +26,7 @@ def banners(member: Membership, scene: Scene | None = None) -> list[Banner]:
     running = access.visible(member).filter(phase__in=Encounter.OPEN)
     for encounter in running.filter(scene=scene) if scene else running:
         loaded = states.cached(encounter, member)
-        url, turn = encounter.get_absolute_url(), Viewer(loaded, member).status()
-        found.append(Banner(encounter.name, url, loaded.state.fight.round, *turn))
+        url, viewer = encounter.get_absolute_url(), Viewer(loaded, member)
+        turn, due = viewer.status(), deadline(viewer, encounter)
+        found.append(Banner(encounter.name, url, loaded.state.fight.round, *turn, due))
     return found

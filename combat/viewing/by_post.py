@@ -30,6 +30,8 @@ class ByPost:
     """Of the combatant whom the viewer has picked out, whether they have one or not."""
     others: list[Order]
     example: str
+    missed: str = ""
+    """That a deadline took this viewer's turn, until they act again."""
 
 
 def by_post(viewer: Viewer, encounter: Encounter, actor: str) -> ByPost:
@@ -51,22 +53,43 @@ def by_post(viewer: Viewer, encounter: Encounter, actor: str) -> ByPost:
         if (viewer.is_gm or viewer.controls(each.key)) and not fight.ended
         if viewer.game.is_alive(viewer.play.sheet(each.key))
     }
-    halted = encounter.get_halted_display() if fight.running else ""
-    if encounter.halted == Encounter.Halt.UNSEEN and not viewer.is_gm:
-        halted = ""
-    # A clock that started again would show that one hidden turn had followed another.
-    in_view = viewer.pending or (fight.turn and not viewer.held_up)
     return ByPost(
-        encounter.deadline if in_view and not halted and not fight.paused else None,
+        deadline(viewer, encounter),
         (encounter.turn_minutes or 0) <= 10,
         viewer.pending.answers[0].words
         if viewer.pending
         else automatic.default_in_words(viewer.game, fight),
-        halted,
+        _halted(viewer, encounter),
         orders.get(actor),
         [order for key, order in orders.items() if key != actor and key in written],
         _example(viewer),
+        _missed(viewer, encounter),
     )
+
+
+def deadline(viewer: Viewer, encounter: Encounter) -> datetime | None:
+    fight = viewer.state.fight
+    # A clock that started again would show that one hidden turn had followed another.
+    in_view = viewer.pending or (fight.turn and not viewer.held_up)
+    runs = not (fight.paused or _halted(viewer, encounter))
+    return encounter.deadline if in_view and runs else None
+
+
+def missed_subject(encounter: Encounter) -> str:
+    """Of the notices that a deadline has taken a turn."""
+    return f"{encounter.key} missed"
+
+
+def _missed(viewer: Viewer, encounter: Encounter) -> str:
+    if not encounter.turn_minutes:
+        return ""
+    told = viewer.member.notices.filter(subject=missed_subject(encounter), waiting=True)
+    return told.values_list("text", flat=True).first() or ""
+
+
+def _halted(viewer: Viewer, encounter: Encounter) -> str:
+    is_unseen = encounter.halted == Encounter.Halt.UNSEEN and not viewer.is_gm
+    return encounter.get_halted_display() if viewer.state.fight.running and not is_unseen else ""
 
 
 def _example(viewer: Viewer) -> str:

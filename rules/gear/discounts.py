@@ -26,7 +26,7 @@ def prompts(sheet: Carrier) -> list[Prompt]:
     if not sheet.bargain:
         return []
     text = f"rolled {sheet.bargain}: grant a discount?"
-    return [Prompt(text, Link("Grant a discount", "discount"), for_gm=True)]
+    return [Prompt(text, Link("Grant a discount", "discount"), for_gm=True, is_optional=True)]
 
 
 def applies(view: AnyPlay) -> bool:

@@ -51,4 +51,5 @@ def after_test(play: Play, key: str, skill: str, *, critical: bool) -> None:
 
 def prompts(sheet: Sheet) -> Iterator[Prompt]:
     for slot, text in sorted(sheet.asks.items()):
-        yield Prompt(text, Link("Answer", "answer", {"question": slot}), for_gm=True)
+        link = Link("Answer", "answer", {"question": slot})
+        yield Prompt(text, link, for_gm=True, is_optional=slot == CRITICAL)

@@ -1,8 +1,11 @@
 import "./autosave.js";
+import "./calls.js";
+import "./countdown.js";
 import "./drafts.js";
 import "./forms.js";
 import { isLost } from "./answers.js";
 import { listen } from "./live.js";
+import "./mentions.js";
 import { refresh } from "./page.js";
 import "./pickers.js";
 import "./progress.js";

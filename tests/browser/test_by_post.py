@@ -44,7 +44,8 @@ def test_an_order_plays_with_its_player_away(seat):
     zee.fill("#say [name=text]", "/end turn")
     press(zee, "Say")
     reads(zee, "Brann follows a standing order.")
-    expect(ace).to_have_title("(1) The Long Frost · Winterwynd")
+    # The turn, and the unread posts in the hut.
+    expect(ace).to_have_title("(2) The Long Frost · Winterwynd")
 
 
 def test_a_contest_of_guile(seat):

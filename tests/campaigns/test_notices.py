@@ -182,10 +182,10 @@ def test_a_dead_or_moved_webhook_stops_and_the_gm_is_told(cast, hook, status):
     say(cast.owner, "Three")
 
     assert (len(hook.requests), Letter.objects.count()) == (1, 0)
-    assert waiting(cast.gm)[0].startswith(f"Discord answered {status}")
+    assert waiting(cast.gm)[-1].startswith(f"Discord answered {status}")
     assert "sesame" not in client_for(cast.gm).get(cast.url("notices")).text
     notices.set_webhook(cast.gm, hook.url)
-    assert (waiting(cast.gm), Letter.objects.count()) == ([], 1)
+    assert (waiting(cast.gm), Letter.objects.count()) == (["New posts in The table."], 1)
 
 
 def gms_page(cast):
@@ -202,7 +202,7 @@ def test_a_channel_that_takes_nothing_stops_the_webhook_and_says_why(cast, hook,
         say(cast.owner, text)
     deliver("discord")
     assert (len(hook.requests), Letter.objects.count()) == (1, 0)
-    assert why in waiting(cast.gm)[0]
+    assert why in waiting(cast.gm)[-1]
     notices.dismiss(cast.gm)
     assert why in gms_page(cast)
     assert "Notices go to your webhook" not in gms_page(cast)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from campaigns.models import Command, Letter, Notice
+from campaigns.models import Command, Letter, Notice, User
 from campaigns.services import notices, reveals, scenes
 from campaigns.services.commands import Post
 from characters.services import actions, lifecycle, xp
@@ -42,6 +42,7 @@ def table(request, db, settings):
     """Zee's player is in a closed scene. Ace's is not, and is told all that can be told."""
     settings.EMAIL_HOST = "mail.invalid"
     cast = seated(request.param)
+    User.objects.update(discord_id="1" * 18)
     cast.cellar = scenes.save(
         cast.gm, None, f"{MARKER} cellar", MARKER, [cast.owner], cast_only=True
     )
@@ -125,7 +126,7 @@ def test_nothing_done_in_a_closed_scene_reaches_an_outsider(table):
     def as_gm(url, **form):
         assert send(gm, url, scene=cellar.key, **form).status_code == 200
 
-    key = write(cast, cast.owner, f"{MARKER}\n/roll 2d6 {MARKER}", cellar)
+    key = write(cast, cast.owner, f"{MARKER} @Ace @GM\n/roll 2d6 {MARKER}", cellar)
     send(client_for(cast.owner), cast.url("post-edit", key), text=f"{MARKER} again")
     scenes.save_pin(cast.gm, cellar, None, MARKER, MARKER, shared=True)
     page = journal.write(cast.gm, MARKER, f"{MARKER} %%{MARKER}%%")
@@ -141,6 +142,8 @@ def test_nothing_done_in_a_closed_scene_reaches_an_outsider(table):
     follow_up(
         cast, lambda dice: actions.act(cast.owner, cast.zee, "roll", {}, scene=cellar, dice=dice)
     )
+    as_gm(cast.url("party-act"), do="call", **{"arg-why": MARKER})
+    actions.withdraw_call(cast.gm, cast.zee.called_tests.get(answer=None).key)
     award = {"pool": pool, "amount": 1, "reason": MARKER}
     as_gm(cast.url("xp-award"), characters=cast.zee.key, **award)
     xp.reverse(cast.gm, cast.zee.xp_entries.latest("number"), MARKER)

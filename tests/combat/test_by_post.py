@@ -136,7 +136,8 @@ def test_a_deadline_warns_then_plays_the_default_once(cast):
 
     # However long the server was down.
     let_pass(days=40)
-    assert (run_clock(script("")), fight.turn, waiting(cast.other)) == (1, "Zee", [])
+    assert (run_clock(script("")), fight.turn) == (1, "Zee")
+    assert [text[:18] for text in waiting(cast.other)] == ["Ace’s time ran out"]
     assert cast.told(cast.owner)[-3:] == [
         "Ace’s time has run out, so the safe default is played.",
         "Ace prepares to defend.",
@@ -163,7 +164,7 @@ def test_three_rounds_without_a_person_pause_it(cast):
         let_pass(minutes=2)
         run_clock()
     assert (fight.state.fight.round, fight.turn, fight.encounter.halted) == (5, "Ace", "idle")
-    assert "nobody has acted for three rounds" in waiting(cast.gm)[0]
+    assert "nobody has acted for three rounds" in waiting(cast.gm)[-1]
 
 
 def test_a_paused_fight_has_no_deadline(cast):

@@ -43,6 +43,7 @@ def test_changing_only_what_is_hidden_changes_nothing_that_a_player_is_sent(cast
     visible = [city, orlov, session.page]
     all_that_is_sent(cast, visible)  # It moves their bookmark.
     before, letters = all_that_is_sent(cast, visible), Letter.objects.count()
+    told = [*Notice.objects.filter(member=cast.owner).values()]
     broadcasts.clear()
 
     sable = write(cast.gm, "Mother Sable", "Owns [[Orlov]].", kind="person", parent=city.key)
@@ -72,4 +73,4 @@ def test_changing_only_what_is_hidden_changes_nothing_that_a_player_is_sent(cast
     assert not listener.woken.is_set()
     assert all_that_is_sent(cast, visible) == before
     assert Letter.objects.count() == letters
-    assert not Notice.objects.filter(member=cast.owner).exists()
+    assert [*Notice.objects.filter(member=cast.owner).values()] == told

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaigns.services import annotations, bookmarks, reveals, scenes, sessions
+from campaigns.services import annotations, bookmarks, reveals, scenes, sessions, talk
 from characters.services import profile, xp
 from combat import states
 from combat.services import automatic, maps
@@ -40,6 +40,7 @@ def enrich(cast):
     say(cast.gm, "A *draught*.", cellar)
     say(cast.owner, "Plugh", whisper_to=cast.gm)
     bookmarks.catch_up(cast.owner, cellar)
+    talk.follow(cast.gm, cellar, follows=False)
 
     mill = maps.import_file(cast.gm, "Mill", BytesIO(vtt()))
     maps.shelve(cast.gm, mill, archived=False)

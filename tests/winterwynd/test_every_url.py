@@ -14,6 +14,7 @@ from django.urls import get_resolver, resolve
 
 from campaigns.keys import new_key
 from campaigns.models import Command, Invite, User
+from campaigns.outbox import unsubscribing
 from campaigns.services import campaigns, scenes, sessions
 from campaigns.web import faces, links
 from characters.services import profile, schemes, xp
@@ -54,6 +55,7 @@ GET   /looks/wolves/cover.svg                                ok   ok    ok    ok
       /account/password/                                     done done  done  done     in
       /reset/                                                ok   ok    ok    ok       ok
       /reset/MQ/spent/                                       ok   ok    ok    ok       ok
+      /unsubscribe/{unsubscribe}/                            done done  done  done     done
 GET   /search/                                               ok   ok    ok    ok       in
 GET   /progress/                                             ok   ok    ok    ok       in
       /new/                                                  done done  done  done     in
@@ -105,6 +107,8 @@ POST  {c}/characters/{draft}/return/                         done done  404   40
 POST  {c}/characters/{zee}/hand/                             done 403   403   404      in
 POST  {c}/characters/{zee}/retire/                           done 403   403   404      in
 POST  {c}/party/act/                                         done 403   403   404      in
+GET   {c}/calls/{call}/                                      ok   ok    404   404      in
+POST  {c}/calls/{call}/withdraw/                             done 403   403   404      in
 GET   {c}/shops/                                             ok   ok    ok    404      in
 GET   {c}/shops/general/                                     ok   ok    ok    404      in
 GET   {c}/shops/general/for/{zee}/                           ok   ok    404   404      in
@@ -156,6 +160,7 @@ POST  {c}/encounters/{fight}/order/                          done done  no    40
 POST  {c}/encounters/{fight}/foes-play/                      done 403   403   404      in
 POST  {c}/encounters/{fight}/turn-time/                      done 403   403   404      in
 POST  {c}/encounters/{fight}/resume/                         done 403   403   404      in
+GET   {c}/post/names/?scene={scene}                          ok   ok    404   404      in
 POST  {c}/post/preview/                                      ok   ok    ok    404      in
 POST  {c}/log/{line}/edit/                                   no   done  no    404      in
 POST  {c}/roll-in/                                           done done  done  404      in
@@ -163,6 +168,7 @@ GET   {c}/scenes/                                            ok   ok    ok    40
       {c}/scenes/new/                                        done 403   403   404      in
 GET   {c}/scenes/{scene}/                                    ok   ok    404   404      in
       {c}/scenes/{scene}/edit/                               done 403   403   404      in
+POST  {c}/scenes/{scene}/follow/                             done done  404   404      in
 POST  {c}/scenes/{scene}/conclude/                           done 403   403   404      in
       {c}/scenes/{scene}/pins/new/                           done 403   403   404      in
       {c}/scenes/{scene}/pins/{pin}/                         done 403   403   404      in
@@ -287,6 +293,7 @@ ROWS = [
 ]
 REACHED = ("ok", "done", "no", "ask", "form")
 CHANGE = re.compile(r'(INSERT.* INTO|UPDATE|DELETE FROM) "(campaigns|characters|combat)_')
+READING = re.compile(r'campaigns_bookmark|^UPDATE "campaigns_notice" SET "waiting" = %s WHERE')
 
 
 @pytest.fixture
@@ -297,6 +304,7 @@ def rows(cast):
     xp.award(cast.gm, [cast.zee], "strength", 3, "Dug Zee out")
     cast.act(cast.owner, cast.zee, "roll", "6 6 6", skill="jump", difficulty="normal")
     roll = cast.owner.commands.latest("sequence")
+    cast.for_party("call", who=cast.zee.key, skill="notice")
     battle_map = maps.import_file(cast.gm, "Lake", BytesIO(picture_file((700, 560))))
     fight, invite = (
         cast.fight(board=states.board_of(battle_map.geometry_id)),
@@ -320,6 +328,8 @@ def rows(cast):
         "invite_row": f"{ContentType.objects.get_for_model(Invite).pk}/{invite.pk}",
         "line": say(cast.owner, "Hello."),
         "roll": roll.key,
+        "call": cast.zee.called_tests.get().key,
+        "unsubscribe": unsubscribing.path(cast.owner).split("/")[2],
         "owner": cast.owner.key,
         "user": cast.owner.user_id,
         "zee": cast.zee.key,
@@ -377,9 +387,9 @@ def visit(client, method, url, sent=dict):
         # Not every write is a command: a new password is none.
         changes = [sql for sql in statements if CHANGE.match(sql) and "campaigns_ring" not in sql]
         response.changed = bool(changes)
-        # Reading must not wait for SQLite's lock. A bookmark has its own way round that.
+        # Reading must not wait for SQLite's lock. `bookmarks` has its own way round that.
         if method == "GET" and not url.startswith("/demo/"):
-            assert [sql for sql in changes if "campaigns_bookmark" not in sql] == [], url
+            assert [sql for sql in changes if not READING.search(sql)] == [], url
         transaction.set_rollback(True)
     client.cookies.clear()
     client.cookies.load(cookies)
@@ -496,7 +506,8 @@ def test_writes_need_post_and_a_csrf_token(cast, rows):
     for method, url, _ in rows:
         if method == "POST" and url not in pages:
             assert gm.get(url).status_code == 405, url
-        if method != "GET":
+        # A mail program posts to that one, and has only the link.
+        if method != "GET" and not url.startswith("/unsubscribe/"):
             assert "too old to trust" in forger.post(url).text, url
 
 

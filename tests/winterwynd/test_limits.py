@@ -20,7 +20,15 @@ def test_going_past_a_rate_is_refused_for_that_person_alone(cast, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "path", ["/join/{}/", "/reset/MQ/{}/", "/first/{}/", "/demo/{}/", "/c/a/invites/{}/revoke/"]
+    "path",
+    [
+        "/join/{}/",
+        "/reset/MQ/{}/",
+        "/first/{}/",
+        "/demo/{}/",
+        "/c/a/invites/{}/revoke/",
+        "/unsubscribe/0123456789abcdef-1:{}/",
+    ],
 )
 def test_logs_hold_no_token(path):
     token = "aB3_x-9sesame0123456789"

@@ -38,12 +38,14 @@ if connection.vendor == "sqlite":
 
     def test_a_page_is_read_while_another_writes_and_its_bookmark_follows(racing_cast):
         cast, reader = racing_cast, client_for(racing_cast.other)
-        say(cast.owner, "Anyone there?")
+        say(cast.owner, "Anyone there? @Sam")
         with locked():
             assert "Anyone there?" in reader.get(cast.url("table")).text
         assert not Bookmark.objects.filter(member=cast.other).exists()
+        assert cast.other.notices.get().waiting
         bookmarks.store_waiting()
-        assert Bookmark.objects.get(member=cast.other).entry.text == "Anyone there?"
+        assert not cast.other.notices.get().waiting
+        assert Bookmark.objects.get(member=cast.other).entry.text == "Anyone there? @Sam"
 
     def test_a_wait_that_runs_out_says_busy_and_keeps_what_was_typed(racing_cast):
         cast, client = racing_cast, client_for(racing_cast.gm)

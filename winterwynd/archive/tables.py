@@ -75,6 +75,20 @@ class Table:
         return rows.order_by(*self.order)
 
 
+def _keep_quiet(member: Row) -> Row:
+    """Whoever had turned a channel off gets none of the newer kinds of notice by it."""
+    muted = member.get("muted")
+    if not isinstance(muted, list):
+        return member
+    more = [
+        f"{kind} {channel}"
+        for channel in ("app", "email", "discord")
+        if all(f"{old} {channel}" in muted for old in ("turn", "test", "choice", "deadline"))
+        for kind in ("whisper", "mention", "post", "reveal", "returned", "prompt")
+    ]
+    return member | {"muted": [*muted, *more]}
+
+
 # Each comes after those that it refers to.
 TABLES = (
     Table(
@@ -84,7 +98,14 @@ TABLES = (
         left_out=("stamp", "rules_stamp", "archived", "purging"),
         added={"catalogue_edition": 2, "premise": 2, "cover": 2, "hour": 2, "start_date": 2},
     ),
-    Table("members", campaigns.Membership, order=("key",), left_out=("user", "former_user")),
+    Table(
+        "members",
+        campaigns.Membership,
+        order=("key",),
+        left_out=("user", "former_user"),
+        added={"digest_hour": 2, "digest_zone": 2},
+        upgrades={2: _keep_quiet},
+    ),
     Table("catalogue", campaigns.CatalogueEntry, added={"picture": 2}),
     Table("commands", campaigns.Command, order=("sequence",), added={"hour_change": 2}),
     Table("scenes", campaigns.Scene),
@@ -130,6 +151,7 @@ TABLES = (
     ),
     Table("links", campaigns.Link, since=2, page="block__page", note="block"),
     Table("bookmarks", campaigns.Bookmark, "scene__campaign"),
+    Table("followings", campaigns.Following, "scene__campaign", since=2),
     Table("pins", campaigns.Pin, "scene__campaign", added={"page": 2}),
     Table(
         "characters",

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from campaigns import access
 from campaigns.files import uploads
 from campaigns.keys import new_key
-from campaigns.models import Block, Campaign, Job, Membership, User
+from campaigns.models import Block, Campaign, Job, Membership, Notice, User
 from campaigns.services import campaigns, jobs, members
 from rules.refusal import Refusal
 from rules.words import listed
@@ -47,6 +47,7 @@ def _delete(user: User, *, hand_over: bool) -> list[Job]:
         Membership.objects.filter(pk=seat.pk).update(name=NAMELESS)
         Campaign.objects.filter(pk=seat.campaign_id).update(stamp=new_key())
         seat.notices.all().delete()
+        Notice.objects.filter(entry__command__author=seat).delete()
         Block.objects.filter(author=seat, shared=False).delete()
         for page in seat.campaign.pages.filter(owner=seat, shared=False):
             uploads.remove_on_commit(page.picture.name)

@@ -1,7 +1,9 @@
 import logging
 import re
 
-_TOKEN = re.compile(r"/(first|demo|join|reset|invites)/[\w/-]{16,}(?![\w./-])")
+_TOKEN = re.compile(
+    r"/(first|demo|join|reset|invites|unsubscribe)/[\w/-]{16,}(:[\w-]+/)?(?![\w./-])"
+)
 
 
 class WithoutTokens(logging.Formatter):

@@ -35,15 +35,20 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
     playing = [card for card in cards if card.status != Character.Status.RETIRED.label]
     alone = access.present(member.campaign).count() == 1
     stash = panels.stash(member)
+    read_to = bookmarks.catch_up(member, scene)
     context = {
         "game_name": GAMES[member.campaign.system].name,
         "banners": banners(member),
         "cards": playing,
         "needs_character": not member.is_gm
         and not any(card.mine and card.alive for card in playing),
-        "waiting": [*_sheets_waiting(member), *_schemes_waiting(member), *_alarms(member)],
+        "waiting": [
+            *_sheets_waiting(member),
+            *_schemes_waiting(member),
+            *_alarms(member, Notice.Kind.WHISPER, Notice.Kind.MENTION),
+        ],
         "invites": links.invites(request, member)[:1] if alone or not cards else [],
-        "feed": feed.cached(member, scene, read_to=bookmarks.catch_up(member, scene)),
+        "feed": feed.cached(member, scene, read_to=read_to),
         "scene": scene,
         "pins": access.pins(member, scene).filter(archived=False),
         "scenes": overview.scenes(member),
@@ -71,15 +76,18 @@ def _waiting(member: Membership) -> Iterator[tuple[str, str]]:
         yield nudge.text, nudge.url
     yield from _sheets_waiting(member)
     yield from _schemes_waiting(member)
-    yield from _alarms(member)
+    yield from _alarms(member, Notice.Kind.WHISPER, Notice.Kind.MENTION, Notice.Kind.REVEAL)
     for scene in access.scenes_with_news(member).filter(has_news=True, concluded=False)[:5]:
         yield f"New posts in {scene}", scene.get_absolute_url()
 
 
-def _alarms(member: Membership) -> Iterator[tuple[str, str]]:
-    kinds = [Notice.Kind.STOPPED, Notice.Kind.DEADLINE, Notice.Kind.CLOCK]
+def _alarms(member: Membership, *more: Notice.Kind) -> Iterator[tuple[str, str]]:
+    """Of several with the same words, the first."""
+    kinds = [Notice.Kind.STOPPED, Notice.Kind.DEADLINE, Notice.Kind.CLOCK, *more]
+    paths: dict[str, str] = {}
     for notice in access.waiting_notices(member).filter(kind__in=kinds):
-        yield notice.text, notice.path
+        paths.setdefault(notice.text, notice.path)
+    yield from paths.items()
 
 
 def _schemes_waiting(member: Membership) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
@@ -10,12 +10,12 @@ from campaigns import access, feed
 from campaigns.journal import people
 from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
-from campaigns.services import bookmarks
+from campaigns.services import bookmarks, talk
 from campaigns.web import replies
-from characters import namesakes, panels
+from characters import mentions, namesakes, panels
 from combat.viewing.banners import banners
 from rules.refusal import Refusal
-from winterwynd.play import posting
+from winterwynd.play import awaited, posting
 
 
 def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
@@ -27,8 +27,13 @@ def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     if replies.is_htmx(request) and "new" in request.GET:
         read_to = feed.entry_id(member, marked) - 1 if marked.isalnum() else None
     page = feed.read(member, scene=found, before=before, read_to=read_to)
+    if before:
+        bookmarks.settle_lines(member, (line.key for line in page.lines))
+    fights = banners(member, found)
     context: dict[str, Any] = {
         "scene": found,
+        "follows": talk.followers(found).filter(pk=member.pk).exists(),
+        "awaited": awaited.in_scene(member, found, has_fight=bool(fights)),
         "cast": found.cast.exclude(user=None),
         "feed": page,
         "before": before,
@@ -36,7 +41,7 @@ def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
             (line.key for line in page.lines[::-1] if line.is_new and line.voice), ""
         ),
         "pins": access.pins(member, found),
-        "banners": banners(member, found),
+        "banners": fights,
         "nudges": panels.nudges(member),
         "claims": panels.claims(member),
     }
@@ -70,6 +75,13 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     except Refusal as refusal:
         context["error"] = str(refusal)
     return render(request, "scenes/_preview.html", context)
+
+
+def names(request: HttpRequest, campaign: str) -> HttpResponse:
+    """What can follow an @ in a post."""
+    member = access.member(request, campaign)
+    where = access.named_scene(member, request.GET.get("scene", ""))
+    return JsonResponse({"names": mentions.suggestions(member, where, request.GET.get("to", ""))})
 
 
 def _composer(member: Membership, scene: Scene) -> dict[str, Any]:
