@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,17 +11,16 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils.safestring import SafeString
 
-from campaigns import access
+from campaigns import access, posts
 from campaigns.journal import access as journal
-from campaigns.journal import people
 from campaigns.journal.links import Addresses, addresses
-from campaigns.journal.reading import Card, card
+from campaigns.journal.reading import Card, card, drawn_post
 from campaigns.models import Command, FeedEntry, Membership, Scene
 from campaigns.search.words import fold
 from campaigns.services.feed import Events
 from campaigns.web import page_cache
-from campaigns.web.faces import Face, foe_picture_url
 from rules import storage
 from rules.events import Event, summed_up
 from rules.games import GAMES
@@ -35,7 +34,7 @@ _COLUMNS = (
     *("command__author__name", "command__undone_by__author__name"),
     *("confidant__name", "confidant__role", "whisperer__name", "whisperer__role"),
     *("scene__key", "scene__title", "scene__concluded", "page"),
-    *("person", "portrait", "icon"),
+    *posts.COLUMNS,
 )
 
 
@@ -45,17 +44,6 @@ class Told:
     xp: tuple[str, ...]
     folded: tuple[Event, ...] = ()
     """The dull steps that `event` sums up."""
-
-
-@dataclass(frozen=True)
-class Speaker:
-    """A person of the journal as whom the GM spoke."""
-
-    face: Face
-    url: str = ""
-    """Of their page, if that tells this reader nothing new."""
-    title: str = ""
-    """For a GM, if they spoke under another name."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +73,18 @@ class Line:
     page: Card | None = None
     """What it reveals or shows, while this reader may see that."""
     shows_picture: bool = False
-    person: Speaker | None = None
+    person: posts.Speaker | None = None
+    quotation: posts.Quotation | None = None
+    picture: posts.Picture | None = None
+    can_quote: bool = False
+
+    @property
+    def name(self) -> str:
+        return posts.name_of(self.voice, self.speaker, self.author)
+
+    @property
+    def html(self) -> SafeString:
+        return drawn_post(self.text, self.links)
 
     @cached_property
     def told(self) -> tuple[Told, ...]:
@@ -139,6 +138,13 @@ def read(
     return _page(member, _rows(member, entries, size), read_to, size)
 
 
+def by_id(member: Membership, ids: Sequence[int]) -> dict[int, Line]:
+    """Those of them that this member may read."""
+    rows = _rows(member, access.entries(member).filter(pk__in=ids), len(ids))
+    lines = _page(member, rows, None, len(ids)).lines
+    return {row.id: line for row, line in zip(rows, lines, strict=True)}
+
+
 def cached(
     member: Membership, scene: Scene, where: Q | None = None, *, read_to: int | None = None
 ) -> Page:
@@ -186,28 +192,20 @@ def _page(member: Membership, rows: list[Any], read_to: int | None, size: int) -
     known = addresses(member, {row.id: row.text for row in shown}, "entry")
     if ids := {row.page for row in shown if row.page}:
         pages = {each.pk: card(each) for each in journal.pages(member).filter(pk__in=ids)}
+    speakers, quotations = posts.speakers(member, shown), posts.quotations(member, shown)
     lines = [
-        _line(member, row, read_to, known.get(row.id, ()), pages.get(row.page)) for row in shown
+        _line(
+            member,
+            row,
+            read_to,
+            links=known.get(row.id, ()),
+            page=pages.get(row.page),
+            person=speakers.get(row.id),
+            quotation=quotations.get(row.id),
+        )
+        for row in shown
     ]
-    if speakers := _speakers(member, shown):
-        lines = [replace(line, person=speakers.get(line.key)) for line in lines]
     return Page(lines, lines[-1].key if len(rows) > size else "")
-
-
-def _speakers(member: Membership, rows: list[Any]) -> dict[str, Speaker]:
-    """By the key of the line."""
-    if not (rows := [row for row in rows if row.icon]):
-        return {}
-    pages, found = journal.pages(member).in_bulk({row.person for row in rows} - {None}), {}
-    for row in rows:
-        speaker = Speaker(Face(row.icon, foe_picture_url(member, row.portrait), "page"))
-        page = pages.get(row.person)
-        if page and people.goes_by(page, row.speaker):
-            speaker = replace(speaker, url=page.get_absolute_url())
-        elif page and member.is_gm:
-            speaker = replace(speaker, url=page.get_absolute_url(), title=page.title)
-        found[row.command__key] = speaker
-    return found
 
 
 def entry_id(member: Membership, key: str) -> int:
@@ -216,9 +214,7 @@ def entry_id(member: Membership, key: str) -> int:
     return found.values_list("id", flat=True).first() or 0
 
 
-def _line(
-    member: Membership, row: Any, read_to: int | None, links: Addresses, page: Card | None
-) -> Line:
+def _line(member: Membership, row: Any, read_to: int | None, **looked_up: Any) -> Line:
     mine, undone_by = row.command__author == member.pk, row.command__undone_by__author__name
     editable, is_gm = bool(row.text) and not row.scene__concluded, member.is_gm
     return Line(
@@ -241,9 +237,10 @@ def _line(
         _stored=(row.stored,) if row.stored else (),
         _game=GAMES[member.campaign.system],
         _advanced=member.advanced_view,
-        links=links,
-        page=page,
         shows_picture=row.command__kind == Command.Kind.SHOW and not undone_by,
+        picture=posts.picture(member, row),
+        can_quote=editable,
+        **looked_up,
     )
 
 

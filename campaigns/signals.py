@@ -1,4 +1,4 @@
-"""What a higher app must know of. Each is sent inside its command, which a receiver may refuse."""
+"""What a higher app must know of. One with a `write` is sent inside it, and may be refused."""
 
 from django.dispatch import Signal
 
@@ -37,3 +37,9 @@ posted = Signal()
 
 post_edited = Signal()
 """With `write` and the `entry`, whose words have been changed or removed."""
+
+speaking = Signal()
+"""With `write` and a post's unsaved `entry`, to which a receiver may give a foe's face."""
+
+drawing_posts = Signal()
+"""With the `member` who reads them. A receiver returns the `Likeness` of each player character."""

@@ -51,6 +51,7 @@ within_a_campaign: list[URLPattern | URLResolver] = [
     path("log/", feed.log, name="log"),
     path("log/<slug:key>/", feed.entry, name="log-entry"),
     path("log/<slug:key>/edit/", feed.edit_post, name="post-edit"),
+    path("log/<slug:key>/picture/", feed.picture, name="post-picture"),
     path("scenes/", scenes.listing, name="scenes"),
     path("scenes/new/", scenes.edit, name="scene-new"),
     path("scenes/<slug:key>/", include(of_a_scene)),

@@ -5,8 +5,10 @@ from typing import Any
 from django.urls import reverse
 
 from campaigns.models import Membership
-from campaigns.web.faces import Face, foe_picture_url, icon_of
-from characters.models import Character
+from campaigns.rulebook import game_of
+from campaigns.web.faces import Face, Likeness, foe_picture_url, icon_of
+from characters.models import Character, SheetChange
+from characters.sheets import sheet_of
 from rules import icons
 from rules.fight import naming
 from rules.system import AnyGame, optional
@@ -36,3 +38,21 @@ def _portrait_url(character: Character) -> str:
     # The query changes with the picture, so that a browser fetches the new one.
     url = reverse("portrait", args=[character.campaign_id, character.key])
     return f"{url}?{character.portrait.name.rpartition('/')[2]}"
+
+
+def of_the_party(member: Membership) -> list[Likeness]:
+    """Those who have been approved, whose faces are the same for every member."""
+    game, party = game_of(member.campaign), member.campaign.characters.approved()
+    renamed = SheetChange.objects.filter(
+        character__in=party, part=SheetChange.Part.PROFILE, path="Name"
+    )
+    former = list(renamed.values_list("character", "before"))
+    return [
+        Likeness(
+            each.key,
+            frozenset([each.name, *(str(name) for pk, name in former if pk == each.pk)]),
+            each.player_id,
+            face_of(game, each, None if each.icon else sheet_of(game, each), member),
+        )
+        for each in party.with_sheets()
+    ]

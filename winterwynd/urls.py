@@ -1,11 +1,12 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
-from winterwynd.play.views import archives, copies, home, people, recaps, scene, search
+from winterwynd.play.views import archives, copies, home, people, recaps, scene, search, stories
 
 within_a_campaign: list[URLPattern | URLResolver] = [
     path("", home.table, name="table"),
     path("scenes/<slug:key>/", scene.scene, name="scene"),
+    path("scenes/<slug:key>/story/", stories.of_scene, name="scene-story"),
     path("post/", scene.post, name="post"),
     path("post/names/", scene.names, name="post-names"),
     path("post/preview/", scene.preview, name="post-preview"),

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.journal import access, limits
 from campaigns.models import Block, FeedEntry, Link, Membership, Page, PageName
 from campaigns.models.accounts import folded
-from campaigns.web import markdown
+from campaigns.web import markdown, talk
 
 Addresses = tuple[tuple[str, str], ...]
 """For each name in a text, where it leads for one reader. The name "" is where to make a page."""
@@ -30,10 +30,11 @@ def name_of(typed: str) -> str:
     return " ".join(folded(typed).split())[:240]
 
 
-def names_in(text: str) -> list[str]:
+def names_in(text: str, *, is_post: bool = False) -> list[str]:
     if "[[" not in text:
         return []
-    typed = (unescape(found[1]) for found in _PLACE.finditer(markdown.render(text)))
+    html = talk.render(text) if is_post else markdown.render(text)
+    typed = (unescape(found[1]) for found in _PLACE.finditer(html))
     return list(dict.fromkeys(map(name_of, typed)))[:MOST_IN_A_TEXT]
 
 
@@ -51,7 +52,7 @@ def named(member: Membership, names: Collection[str]) -> dict[str, Page]:
 
 def record(writer: Membership, text: str, source: Block | FeedEntry) -> None:
     """Tie each new link of a text to the page that its writer means by it."""
-    names = names_in(text)
+    names = names_in(text, is_post=isinstance(source, FeedEntry))
     source.links.exclude(name__in=names).delete()
     if not names:
         return
@@ -68,7 +69,8 @@ def addresses(
     member: Membership, texts: Mapping[int, str], source: str = ""
 ) -> dict[int, Addresses]:
     """By the id of each "block" or "entry". With no `source`, links go by their names alone."""
-    names = {pk: found for pk, text in texts.items() if (found := names_in(text))}
+    is_post = source == "entry"
+    names = {pk: found for pk, text in texts.items() if (found := names_in(text, is_post=is_post))}
     if not names:
         return {}
     by_name = named(member, {name for each in names.values() for name in each})

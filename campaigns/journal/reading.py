@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns import access as campaign_access
 from campaigns.journal import access, illustrations, links
 from campaigns.models import Block, Membership, Page, Pin, Reveal
-from campaigns.web import markdown
+from campaigns.web import markdown, talk
 from campaigns.web.faces import Face
 from rules.words import count, listed
 
@@ -151,8 +151,16 @@ def drawn(
     text: str, urls: links.Addresses, block: str = "", *, headings: bool = True
 ) -> SafeString:
     """With the key of its `block`, a step's box is a button of the form #tick."""
-    lines = text.split("\n")
+    return _finished(markdown.render(text, headings), urls, block, text.split("\n"))
 
+
+def drawn_post(text: str, urls: links.Addresses) -> SafeString:
+    return _finished(talk.render(text), urls)
+
+
+def _finished(
+    html: str, urls: links.Addresses, block: str = "", lines: Sequence[str] = ()
+) -> SafeString:
     def box(found: re.Match[str]) -> str:
         words = "Done" if found[2] == "yes" else "Not done"
         if not block:
@@ -165,7 +173,7 @@ def drawn(
             *(found[2], block, step_key(lines[int(found[1])]), f"{words}. Change"),
         )
 
-    return mark_safe(_BOX.sub(box, links.linked(markdown.render(text, headings), urls)))
+    return mark_safe(_BOX.sub(box, links.linked(html, urls)))
 
 
 def step_key(line: str) -> str:

@@ -66,11 +66,21 @@ class FeedEntry(models.Model):
     # Set for a post, and only for one.
     voice = models.CharField(max_length=10, choices=Voice, blank=True)
     speaker = models.CharField(max_length=60, blank=True)
-    # The page of the person as whom a GM spoke, and their face as it was then.
+    # The key of the character who spoke. Posts of version 0.1 have only the name.
+    character = models.CharField(max_length=24, blank=True, default="")
+    # The page of the person as whom a GM spoke, and their face or a foe's as it was then.
     person = models.ForeignKey("Page", models.SET_NULL, null=True, blank=True, related_name="+")
     portrait = models.FileField(blank=True, default="")
     icon = models.CharField(max_length=30, blank=True, default="")
     text = models.TextField(blank=True)
+    picture = models.FileField(blank=True, default="")
+    picture_description = models.CharField(max_length=300, blank=True, default="")
+    picture_width = models.PositiveSmallIntegerField(default=0)
+    picture_height = models.PositiveSmallIntegerField(default=0)
+    # The post that it quotes, whose words are looked up for each reader, and the part that was
+    # chosen, which is shown only while that post still has it.
+    quoted = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    excerpt = models.TextField(blank=True, default="")
     edited = models.DateTimeField(null=True, blank=True)
     earlier_texts = models.JSONField(default=list, blank=True)
     # What the log's search looks in, folded. It holds nothing that a reader may not see.

@@ -7,7 +7,7 @@ from typing import Any
 
 import nh3
 
-from campaigns.web import markdown
+from campaigns.web import markdown, talk
 from rules import storage
 from rules.events import Event
 
@@ -57,5 +57,5 @@ def of_entry(entry: Any) -> tuple[str, str]:
     )
     if entry.audience == "gm":
         public = whole
-    for_all = " ".join(filter(None, [entry.speaker, as_read(entry.text), *public]))
+    for_all = " ".join(filter(None, [entry.speaker, talk.in_brief(entry.text), *public]))
     return fold(for_all), fold(" ".join(text for text in whole if text not in public))

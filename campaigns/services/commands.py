@@ -39,6 +39,26 @@ class Question(Refusal):
 
 
 @dataclass(frozen=True)
+class Picture:
+    """One that has been stored for a post."""
+
+    name: str
+    description: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Attached:
+    """What comes with a post's words."""
+
+    picture: Picture | None = None
+    quoted: str = ""
+    """The key of a post."""
+    excerpt: str = ""
+
+
+@dataclass(frozen=True)
 class Post:
     text: str
     voice: str = FeedEntry.Voice.PLAYER
@@ -51,6 +71,9 @@ class Post:
     """Those of the dice in its sentences."""
     remark: str = ""
     """On the roll or the step that it comes with, for whoever sees that."""
+    character: str = ""
+    """The key of the one who speaks."""
+    attached: Attached = field(default_factory=Attached)
 
 
 @dataclass(frozen=True)

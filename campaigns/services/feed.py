@@ -5,10 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns import access, signals
-from campaigns.journal import link_syntax, links
+from campaigns.journal import links
 from campaigns.models import Command, FeedEntry, Membership, Scene
-from campaigns.services import indexing, notices
+from campaigns.services import attachments, indexing, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, clean_text, writing
+from campaigns.web import talk
 from rules import storage
 from rules.events import Event, remarked
 from rules.refusal import Refusal
@@ -107,6 +108,10 @@ def publish(
         entry.public_events = storage.dump(Events, tuple(public_events))
     if post:
         entry.voice, entry.speaker, entry.text = post.voice, post.speaker, post.text
+        entry.character = post.character
+        attachments.attach(write, entry, post.attached)
+    if post and post.character:
+        signals.speaking.send(FeedEntry, write=write, entry=entry)
     if post and post.person:
         # Read under the lock, since an edit of the page may have removed the picture.
         entry.person = write.campaign.pages.get(pk=post.person.pk)
@@ -143,14 +148,7 @@ def edit_post(member: Membership, key: str, text: str, once: str = "") -> None:
     """Only the words change. What was rolled with them stands, and so do the earlier words."""
     text = clean_text(text, "A post", LONGEST_POST)
     with writing(member, Command.Kind.EDIT, once, to=GMS) as write:
-        posts = access.entries(write.by).exclude(voice="").select_related("command", "scene")
-        entry = posts.filter(command__key=key).first()
-        if entry is None or not (
-            entry.command.author_id == write.by.pk or (write.by.is_gm and not text)
-        ):
-            raise Refusal("You can edit only your own posts.")
-        enter(write, entry.scene)
-        write.tell_readers_of(entry)
+        entry = _to_amend(write, key, is_removal=not text)
         if text == entry.text:
             return
         if not entry.text:
@@ -159,14 +157,43 @@ def edit_post(member: Membership, key: str, text: str, once: str = "") -> None:
             raise Refusal(f"A post can be edited {MOST_EDITS} times.")
         entry.earlier_texts.append(entry.text)
         entry.text, entry.edited = text, timezone.now()
-        stored = entry.public_events or entry.events
-        told = [event.text for event in storage.load(Events, stored)] if stored else []
-        indexing.save_entry(write.campaign.pk, entry)
-        links.record(write.by, text, entry)
-        signals.post_edited.send(FeedEntry, write=write, entry=entry)
-        # What Discord has not had yet goes as it now stands.
-        if write.campaign.letters.filter(path=_path(write, entry)).delete()[0] and (text or told):
-            _relay(write, entry, told)
+        if not text:
+            attachments.drop_picture(entry)
+            entry.quoted, entry.excerpt = None, ""
+        _save_amended(write, entry)
+
+
+def remove_picture(member: Membership, key: str, once: str = "") -> None:
+    with writing(member, Command.Kind.EDIT, once, to=GMS) as write:
+        entry = _to_amend(write, key, is_removal=True)
+        if entry.picture:
+            attachments.drop_picture(entry)
+            entry.edited = timezone.now()
+            _save_amended(write, entry)
+
+
+def _to_amend(write: Write, key: str, *, is_removal: bool) -> FeedEntry:
+    """A GM can take things out of anyone's post, but put nothing in."""
+    posts = access.entries(write.by).exclude(voice="").select_related("command", "scene")
+    entry = posts.filter(command__key=key).first()
+    if entry is None or not (
+        entry.command.author_id == write.by.pk or (write.by.is_gm and is_removal)
+    ):
+        raise Refusal("You can edit only your own posts.")
+    enter(write, entry.scene)
+    write.tell_readers_of(entry)
+    return entry
+
+
+def _save_amended(write: Write, entry: FeedEntry) -> None:
+    stored = entry.public_events or entry.events
+    told = [event.text for event in storage.load(Events, stored)] if stored else []
+    indexing.save_entry(write.campaign.pk, entry)
+    links.record(write.by, entry.text, entry)
+    signals.post_edited.send(FeedEntry, write=write, entry=entry)
+    # What Discord has not had yet goes as it now stands.
+    if write.campaign.letters.filter(path=_path(write, entry)).delete()[0] and (entry.text or told):
+        _relay(write, entry, told)
 
 
 def _path(write: Write, entry: FeedEntry) -> str:
@@ -174,13 +201,8 @@ def _path(write: Write, entry: FeedEntry) -> str:
 
 
 def _relay(write: Write, entry: FeedEntry, told: Sequence[str]) -> None:
-    text = link_syntax.rewritten(entry.text, _as_shown)
+    text = talk.plain(entry.text, addresses=True)
+    if entry.picture:
+        text = f"{text} (a picture)"
     said = [f"{entry.speaker or entry.command.author.name}: {text}"] if text else []
     notices.relay_log(write, "\n".join([*said, *told]), _path(write, entry) if said else "")
-
-
-def _as_shown(link: link_syntax.Link) -> str:
-    """The title behind a link's words may be a hidden page's."""
-    if link.is_markdown:
-        return link.typed
-    return "(a picture)" if link.is_picture else link.words or link.target

@@ -1,5 +1,6 @@
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from campaigns import access, feed
 from campaigns.services import feed as services
@@ -36,12 +37,24 @@ def entry(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     )
 
 
+def picture(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
+    entries = access.entries(access.member(request, campaign))
+    return replies.picture(get_object_or_404(entries, command__key=key).picture)
+
+
 @replies.write
 def edit_post(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     text = "" if "remove" in request.POST else request.POST.get("text", "")
     member = access.member(request, campaign)
+    if "remove_picture" in request.POST:
+        question = Question("Remove the picture?", {"yes": "Remove it"}, ["This cannot be undone."])
+        replies.ask_first(request, question)
+        services.remove_picture(member, key, replies.once(request))
+        return replies.done(request, "Removed.")
     if not text.strip():
-        lines = ["This cannot be undone. Anything that was rolled with them stands."]
+        lines = [
+            "This cannot be undone. Any picture goes too, and anything that was rolled stands."
+        ]
         replies.ask_first(request, Question("Remove these words?", {"yes": "Remove them"}, lines))
     services.edit_post(member, key, text, replies.once(request))
     return replies.done(request, "Saved." if text.strip() else "Removed.")

@@ -1,6 +1,7 @@
 """What someone looks like, wherever they are drawn."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -19,6 +20,17 @@ class Face:
     """An address that this viewer may fetch."""
     side: str = "party"
     """One of a fight's sides, which gives the colour and the shape."""
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """A player character's face, and what tells their posts from others'."""
+
+    key: str
+    names: frozenset[str]
+    """Those that they have and have had."""
+    player: UUID | None
+    face: Face
 
 
 def icon_of(entry: Entry | None) -> str:

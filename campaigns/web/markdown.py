@@ -1,4 +1,6 @@
-"""Posts as HTML. Raw HTML stays text, and no picture is fetched from anywhere.
+"""Documents as HTML. Raw HTML stays text, and no picture is fetched from anywhere.
+
+Posts have a dialect of their own, which `campaigns.web.talk` builds on this one.
 
 A few thousand characters of Markdown can ask for minutes of work or megabytes of HTML. So a text
 has an allowance that follows its length, and one that overspends it is shown as it was typed.
@@ -8,6 +10,7 @@ import re
 import threading
 from dataclasses import dataclass
 from sys import getsizeof
+from typing import Any
 
 import nh3
 from cachetools import LRUCache, cached
@@ -26,20 +29,27 @@ PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".avif")
 _CALLOUT = re.compile(r"\[!(?!secret)([^\]|]{1,40})(?:\|[^\]]*)?\][+-]?\s*", re.IGNORECASE)
 _STEP = re.compile(r"\[[ xX]\]\s")
 _TAGS = {"a", "blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "s", "strong", "ul"}
-_CLEANER = nh3.Cleaner(
-    tags=_TAGS | {"h2", "h3", "h4", "span", "table", "tbody", "td", "th", "thead", "tr"},
-    attributes={
-        "a": {"href"},
-        "blockquote": {"data-callout"},
-        "ol": {"start"},
-        "span": {"data-page", "data-picture", "data-step", "data-done"},
-    },
-    url_schemes={"http", "https", "mailto"},
-    link_rel="noopener noreferrer nofollow",
-)
+_TAGS |= {"h2", "h3", "h4", "span", "table", "tbody", "td", "th", "thead", "tr"}
+_ATTRIBUTES = {
+    "a": {"href"},
+    "blockquote": {"data-callout"},
+    "ol": {"start"},
+    "span": {"data-page", "data-picture", "data-step", "data-done"},
+}
 
 
-class _TooCostly(Exception):
+def cleaner(**more: set[str]) -> nh3.Cleaner:
+    """It lets through what `new_parser` draws, and `more` tags, each with its attributes."""
+    tags = _TAGS | set(more)
+    return nh3.Cleaner(
+        tags=tags,
+        attributes={tag: _ATTRIBUTES.get(tag, set()) | more.get(tag, set()) for tag in tags},
+        url_schemes={"http", "https", "mailto"},
+        link_rel="noopener noreferrer nofollow",
+    )
+
+
+class TooCostly(Exception):
     pass
 
 
@@ -52,7 +62,12 @@ class _Allowance:
     def spend(self, amount: int = 1) -> None:
         self.left -= amount
         if self.left < 0:
-            raise _TooCostly
+            raise TooCostly
+
+
+def environment(text: str) -> dict[str, Any]:
+    """What a parser needs to be given with a text."""
+    return {"allowance": _Allowance(min(500 + 4 * len(text), 30_000))}
 
 
 class _Tokens(list[Token]):
@@ -73,7 +88,7 @@ def _count_tokens(state: StateCore) -> None:
 def _count_step(state: StateBlock | StateInline, *position: object) -> bool:
     """A rule that is tried before every other, and never matches."""
     if state.level > _DEEPEST:
-        raise _TooCostly
+        raise TooCostly
     state.env["allowance"].spend()
     return False
 
@@ -145,7 +160,7 @@ def _draw_mark(renderer: object, tokens: list[Token], index: int, *rest: object)
     return format_html('<span data-page="{}">{}</span>', token.info, token.content)
 
 
-def _parser() -> MarkdownIt:
+def new_parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"breaks": True}).disable("image")
     parser.core.ruler.before("block", "count_tokens", _count_tokens)
     also_within = ["paragraph", "reference", "blockquote", "list"]
@@ -161,16 +176,16 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-_PARSER = _parser()
+_PARSER, _CLEANER = new_parser(), cleaner()
 
 
 def blocks(text: str) -> list[Token]:
     """Its paragraphs, lists and code, with their lines. A text that costs too much has none."""
-    allowance = _Allowance(min(500 + 4 * len(text), 30_000))
-    tokens = _Tokens(allowance)
+    env = environment(text)
+    tokens = _Tokens(env["allowance"])
     try:
-        _PARSER.block.parse(text, _PARSER, {"allowance": allowance}, tokens)
-    except _TooCostly:
+        _PARSER.block.parse(text, _PARSER, env, tokens)
+    except TooCostly:
         return []
     return tokens
 
@@ -178,13 +193,16 @@ def blocks(text: str) -> list[Token]:
 @cached(LRUCache(16 * 2**20, lambda html: 2 * getsizeof(html)), lock=threading.Lock())
 def render(text: str, headings: bool = False) -> SafeString:
     try:
-        html = _PARSER.render(text, {"allowance": _Allowance(min(500 + 4 * len(text), 30_000))})
-    except _TooCostly:
+        html = _PARSER.render(text, environment(text))
+    except TooCostly:
         return mark_safe(linebreaks(text, autoescape=True))
     if headings:
         # The page's title is its only first level.
         html = re.sub("(</?h)([1-6])>", lambda m: f"{m[1]}{min(max(int(m[2]), 2), 4)}>", html)
         return mark_safe(_CLEANER.clean(html))
-    # A post's headings would break the outline of the page around it.
-    html = re.sub("<h[1-6]>", "<p><strong>", html)
-    return mark_safe(_CLEANER.clean(re.sub("</h[1-6]>", "</strong></p>", html)))
+    return mark_safe(_CLEANER.clean(without_headings(html)))
+
+
+def without_headings(html: str) -> str:
+    """They would break the outline of the page around a short text."""
+    return re.sub("</h[1-6]>", "</strong></p>", re.sub("<h[1-6]>", "<p><strong>", html))

@@ -7,7 +7,7 @@ from html import unescape
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns.web.markdown import render
+from campaigns.web.talk import render
 from rules.events import Placed
 
 # Unicode keeps this sign for a program's own use.

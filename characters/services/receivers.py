@@ -6,6 +6,8 @@ from campaigns import signals
 from campaigns.journal import people
 from campaigns.models import Clock, Membership, Page
 from campaigns.services.commands import Write
+from campaigns.web.faces import Likeness
+from characters import faces
 from characters.models import Character
 from characters.services import schemes, sheets
 from characters.sheets import sheet_of
@@ -76,3 +78,8 @@ def is_worn(write: Write, name: str, **_: object) -> bool:
 @receiver(signals.clock_changed)
 def follow_the_clock(write: Write, clock: Clock, **_: object) -> None:
     schemes.follow_clock(write, clock)
+
+
+@receiver(signals.drawing_posts)
+def lend_faces(member: Membership, **_: object) -> list[Likeness]:
+    return faces.of_the_party(member)

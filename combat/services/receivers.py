@@ -5,8 +5,9 @@ from functools import partial
 from django.dispatch import receiver
 
 from campaigns import access, signals
-from campaigns.models import Command, Scene
+from campaigns.models import Command, FeedEntry, Scene
 from campaigns.services.commands import Write
+from characters.faces import face_of
 from characters.models import Character
 from combat import states
 from combat.models import Encounter
@@ -57,3 +58,18 @@ def settle_the_turn(write: Write, character: Character, before: storage.Json, **
     if command.kind != Command.Kind.STEP and (character.in_fight or explored.exists()):
         was = storage.load(write.game.sheet_type, {"version": storage.VERSION, "data": before})
         write.afterwards.append(partial(encounters.settle, write.campaign.pk, character.key, was))
+
+
+@receiver(signals.speaking)
+def show_a_foes_face(write: Write, entry: FeedEntry, **_: object) -> None:
+    """Only if players can see them: a voice from the fog has no face."""
+    foe = write.campaign.characters.filter(key=entry.character, kind=Character.Kind.FOE).first()
+    if foe is None:
+        return
+    shown = write.campaign.encounters.filter(scene=entry.scene, archived=False)
+    for encounter in shown.exclude(phase=Encounter.Phase.PREPARING):
+        if foe.key in states.fight_of(write.game, encounter.fight).keys:
+            if foe.key in states.load(encounter, write.by).state.seen_by_players().fight.keys:
+                entry.portrait = foe.portrait.name or ""
+                entry.icon = face_of(write.game, foe, None, write.by).icon
+            return

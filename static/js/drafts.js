@@ -1,6 +1,7 @@
 // What is being written stays in this browser until it has been posted.
 
 import { choose, controlsIn } from "./morph.js";
+import { takeWaitingQuotation } from "./posts.js";
 import { recall, remember } from "./storage.js";
 
 const keyOf = (form) => `draft ${form.dataset.draft}`;
@@ -19,7 +20,7 @@ function restore(form) {
     if (!control.options || [...control.options].some((option) => option.value === value)) control.value = value;
     else if (values.text) choose(control, value, "Someone who has gone");
   }
-  if (values.text) form.dispatchEvent(new Event("input", { bubbles: true }));
+  if (values.text || values.quoted || values.file_name) form.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // "Speak as" on a person's page leads here, and counts before the voice of a draft.
@@ -58,7 +59,8 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
 addEventListener("load", () => {
   document.querySelectorAll("[data-draft]").forEach(restore);
   takeVoice(document.getElementById("composer"));
-  if (document.querySelector(".line:target")) return;
+  takeWaitingQuotation();
+  if (document.querySelector(".line:target, #text:focus")) return;
   const start = document.querySelector("#unread-marker, .scene:not(:has(#newer)) .line:last-of-type");
   if (start?.getBoundingClientRect().top > innerHeight * 0.7) start.scrollIntoView({ block: start.id === "unread-marker" ? "start" : "center" });
 });

@@ -22,7 +22,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-reads]")) return;
   const form = detail.elt;
-  if (form.enctype === "multipart/form-data") detail.xhr.timeout = 0;
+  if ([...form.querySelectorAll("[type=file]")].some((input) => input.files.length)) detail.xhr.timeout = 0;
   sent.set(detail.xhr, valuesIn(form));
   clickWrote = true;
   const ended = writeStarted();
@@ -45,7 +45,7 @@ function finish(form, xhr, ended) {
     else if (!actsOnce(form)) toast(`${complaint(xhr)} That may not have been saved.`);
   }
   // Or choosing the same file again would not count as a change.
-  for (const input of form.querySelectorAll("[type=file]")) input.value = "";
+  for (const input of form.querySelectorAll("[type=file]:not([data-until-posted])")) input.value = "";
   if (form.matches("[data-stays]")) ended(null);
   else ended(written?.query, xhr.responseText.match(NEW_PAGE)?.[1]);
 }

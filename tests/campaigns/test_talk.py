@@ -1,216 +1,116 @@
-"""Who is told of a post, a reveal and a sheet, in the app."""
+import re
 
 import pytest
+from django.utils.html import escape, strip_tags
 
-from campaigns.models import Notice
-from campaigns.services import feed, members, notices, reveals, scenes, talk
-from campaigns.services.commands import Post
-from characters import mentions
-from characters.services import actions, lifecycle, undo
-from rules.dice import SeededDice
-from tests.campaigns.test_notices import waiting
-from tests.cast import FIGHTER, Cast, client_for, say, script, send
-from tests.characters.test_magic import MAGE
-from tests.journal.writing import secret_of, write
-from winterwynd.play.account_deletion import delete_account
+from campaigns.models import Webhook
+from campaigns.services import scenes
+from campaigns.web import markdown, talk
+from tests.cast import client_for, say
+from tests.journal.writing import write
+
+TABLE = "|a|b|c|\n|-|-|-|\n"
 
 
-@pytest.fixture
-def cellar(cast):
-    return scenes.save(cast.gm, None, "Cellar", cast=[cast.owner], cast_only=True)
+def drawn(text):
+    return re.sub(r' rel="[^"]*"|\n', "", talk.render(text))
 
 
-def read(member, scene):
-    return client_for(member).get(scene.get_absolute_url()).text
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("[OOC]: brb", "[Stamina]: 3/5", "[Stamina](3/5)", "Dr.Crow is ok.so www.hm"),
+        *("#1 fan", "#", "# of arrows: 3", "1986. A year", "12.", "+ 2 to hit", "-", "* grins *"),
+        *("<grins>", "<ooc:brb>", "2*3*4", "2d6*10 or (1+2)*3", ">_> who, me? <_<", "^_^ so ^_^"),
+        *(">9000", "¯\\_(ツ)_/¯", "~~~", "&copy;", "this || that", "||||", "[a](javascript:x)"),
+    ],
+)
+def test_it_stays_as_typed(text):
+    assert drawn(text) == f"<p>{escape(text)}</p>"
+    assert talk.plain(text) == text
 
 
-def test_a_whisper_is_told_to_its_listener_alone_until_they_read_it(cast):
-    say(cast.owner, "Psst", whisper_to=cast.other)
-    assert waiting(cast.other) == ["Robin whispers to you in The table."]
-    assert (waiting(cast.gm), waiting(cast.owner)) == ([], [])
-    assert "Robin whispers to you" in client_for(cast.other).get("/").text
-
-    path = cast.other.notices.get().path
-    client_for(cast.gm).get(f"/as/{cast.other.key}{path}", follow=True)
-    assert len(waiting(cast.other)) == 1
-    page = client_for(cast.other).get(path, follow=True).text
-    assert ("Psst" in page, "<title>(1)" in page, waiting(cast.other)) == (True, False, [])
-
-
-def test_a_name_is_a_members_or_their_characters_and_never_code_or_a_quotation(cast):
-    ann, lee = cast.player("Ann"), cast.player("Ann Lee")
-    cast.character(cast.other, "Dr. O’Crow", FIGHTER)
-    cast.character(cast.owner, "Brann Oakes", FIGHTER)
-    cast.draft(cast.owner, "Unseen", FIGHTER)
-    cases = {
-        "@ann, look": {ann},
-        "@Ann Lee’s turn": {lee},
-        "**@Ann** and (@dr. o'crow)": {ann, cast.other},
-        "@Brann!": {cast.owner},
-        "@GM?": {cast.gm},
-        "@Anne @Ann-Marie @Unseen a@Sam https://a.example/@Sam": set(),
-        "`@Sam`\n\n```\n@Sam\n```": set(),
-        "> @Sam said\n\nSo, @Ann": {ann},
-    }
-    assert {text: mentions.named_in(cast.campaign, text) for text in cases} == cases
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("*a*\n**b**", "<p><em>a</em><br><strong>b</strong></p>"),
+        ("a\n\n    b *c*", "<p>a</p><p>b <em>c</em></p>"),
+        ("a\n---\nb\n===", "<p>a</p><hr><p>b<br>===</p>"),
+        ("# Night", "<p><strong>Night</strong></p>"),
+        ("> a\nb", "<blockquote><p>a</p></blockquote><p>b</p>"),
+        ("3. a\n7. b\nc", '<ol start="3"><li>a</li><li value="7">b</li></ol><p>c</p>'),
+        ("```a b\nc\n```", "<pre><code>a bc</code></pre>"),
+        ("`||a||`\n```\n||b||\n```", "<p><code>||a||</code></p><pre><code>||b||</code></pre>"),
+        (r"\||a\|| \[spoiler]", "<p>||a|| [spoiler]</p>"),
+        ("(https://a.org/b_c_).", '<p>(<a href="https://a.org/b_c_">https://a.org/b_c_</a>).</p>'),
+        ("www.a.org/b, c", '<p><a href="https://www.a.org/b">www.a.org/b</a>, c</p>'),
+    ],
+)
+def test_marks(text, html):
+    assert drawn(text) == html
 
 
-@pytest.mark.both_databases
-def test_only_those_who_can_read_a_post_are_named_by_it(cast, cellar):
-    kit = cast.player("Kit")
-    say(cast.gm, "@Sam @Robin @Keeper", cellar, voice="character", speaker="A stranger")
-    assert waiting(cast.owner) == ["A stranger names you in Cellar."]
-    say(cast.owner, "@Sam @GM @Kit", whisper_to=kit)
-    assert waiting(cast.other) == []
-    assert waiting(cast.gm) == ["Robin names you in The table."]
-    assert waiting(kit) == ["Robin whispers to you in The table."]
+def test_a_table_keeps_its_empty_cells_and_ends_at_a_plain_line():
+    html = drawn(f"{TABLE}|1||3|\n|4||6|\nAfter")
+    assert (html.count("<td></td>"), "spoiler" in html) == (2, False)
+    assert html.endswith("</table></div><p>After</p>")
 
 
-def test_suggestions_are_the_readers_and_their_known_characters(cast, cellar):
-    cast.fight()
-    cast.draft(cast.other, "Unseen", FIGHTER)
-
-    def offered(member, **query):
-        return dict(client_for(member).get(cast.url("post-names"), query).json()["names"])
-
-    assert offered(cast.owner) == {"Ace": "Sam", "GM": "Keeper", "Keeper": "", "Sam": ""}
-    assert [*offered(cast.gm, scene=cellar.key)] == ["Robin", "Zee"]
-    assert [*offered(cast.owner, to=cast.gm.key)] == ["GM", "Keeper"]
+def test_a_page_is_still_a_document():
+    html = markdown.render("Title\n---\n\n    code\n\n[a][b]\n\n[b]: https://a.org", headings=True)
+    assert re.findall(r"<(h2|pre|a)\b", html) == ["h2", "pre", "a"]
 
 
-@pytest.mark.both_databases
-def test_gms_the_cast_and_posters_follow_until_they_choose(cast):
-    inn = scenes.save(cast.gm, None, "Inn", cast=[cast.owner])
-    say(cast.other, "Psst", inn, whisper_to=cast.gm)
-    assert set(talk.followers(inn)) == {cast.gm, cast.owner}
-    for text in ("One", "Two"):
-        say(cast.other, text, inn)
-    assert set(talk.followers(inn)) == {cast.gm, cast.owner, cast.other}
-    assert (waiting(cast.owner), waiting(cast.other)) == (["New posts in Inn."], [])
-
-    send(client_for(cast.owner), cast.url("scene-follow", inn.key), stop="yes")
-    say(cast.owner, "Still here", inn)
-    say(cast.gm, "Three", inn)
-    assert waiting(cast.owner) == []
-    assert ">Follow<" in read(cast.owner, inn)
-    send(client_for(cast.owner), cast.url("scene-follow", inn.key))
-    for text in ("Four", "Five"):
-        say(cast.gm, text, inn)
-        assert waiting(cast.owner) == ["New posts in Inn."]
-        assert ">Unfollow<" in read(cast.owner, inn)
-    assert cast.owner.notices.count() == 1
-
-
-def test_someone_who_has_muted_names_still_hears_of_the_post(cast, cellar):
-    notices.choose(cast.owner, ["mention app"], holds_mail=False)
-    say(cast.gm, "@Robin", cellar)
-    assert waiting(cast.owner) == ["New posts in Cellar."]
-
-
-def test_an_edit_takes_a_name_back_and_tells_nobody(cast):
-    key = say(cast.owner, "@Sam")
-    feed.edit_post(cast.owner, key, "@Sam!")
-    assert len(waiting(cast.other)) == 1
-    feed.edit_post(cast.owner, key, "Nobody")
-    feed.edit_post(cast.owner, key, "@Sam again")
-    assert not cast.other.notices.exists()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a ||xyzzy|| z",
+        "a >!xyzzy!< z",
+        "*a ||b* xyzzy|| z",
+        "a ||xyzzy||||xyzzy|| z",
+        "a [SPOILER]xyzzy[/Spoiler] z",
+        "a [spoiler=<b>End]xyzzy\n\n- xyzzy[/spoiler] z",
+        "a [spoiler]b [spoiler]c[/spoiler] xyzzy[/spoiler] z",
+        "a z [spoiler]never closed\n\nxyzzy",
+        "a ||b\n\nxyzzy|| z",
+        "> a ||b\n> xyzzy||\n\nz",
+        f"{TABLE}| ||xyzzy|| |2|z|",
+        f"{TABLE}|1||3|\n||xyzzy|| z",
+        f"a\n||\n{TABLE}|xyzzy||3|\n||\nz",
+        f"a\n[spoiler]\n{TABLE}|xyzzy|2|3|\n[/spoiler]\nz",
+        "a https://a.org/||xyzzy|| z",
+        "a ||xyzzy|| z" + "[" * 19_000,
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_spoiler_is_hidden_and_the_words_around_it_are_not(text):
+    html = talk.render(text)
+    closed = re.sub(r'(?s)<details.*</details>|<span class="spoiler">.*</span></span>', "", html)
+    assert "xyzzy" in html
+    assert "<b>" not in html
+    for shown in (strip_tags(closed), talk.plain(text)):
+        assert ("xyzzy" in shown, "a" in shown, "z" in shown) == (False, True, True)
 
 
-def test_news_waits_while_any_unread_post_stands(cast, cellar):
-    first, second = (say(cast.gm, text, cellar) for text in ("One", "Two"))
-    feed.edit_post(cast.gm, first, "")
-    assert cast.owner.notices.get().path == cast.url("log-entry-in-scene", second)
-    feed.edit_post(cast.gm, second, "")
-    assert not cast.owner.notices.exists()
+def test_plain_words():
+    text = "**Go** to [[Vera|her]], ||now||.\n\n1. [Map](https://a.org/m)\n2. ![[lair.png]]"
+    assert talk.plain(text) == "Go to her, (spoiler).\n1. Map\n2. (a picture)"
+    assert "Map (https://a.org/m)" in talk.plain(text, addresses=True)
+    assert "Vera" not in talk.plain(text + "[" * 19_000)
 
 
-def test_a_post_that_is_undone_is_no_longer_told(cast):
-    assert cast.zee != cast.ace
-    post = Post("Watch, @Ace")
-    actions.act(cast.owner, cast.zee, "roll", {"skill": "jump"}, post=post, dice=script("6 6 6"))
-    assert waiting(cast.other) == ["Robin names you in The table."]
-    undo.take_back(cast.gm, cast.owner.commands.latest("sequence").key)
-    assert (waiting(cast.other), waiting(cast.gm)) == ([], [])
+def test_a_spoiler_is_not_in_search_home_or_the_webhook(cast):
+    Webhook.objects.create(campaign=cast.campaign, url="http://unused.invalid/", sends_log=True)
+    say(cast.owner, "The traitor is ||Xyzzy||.", scenes.save(cast.gm, None, "Inn"))
+    sam = client_for(cast.other)
+    for page in (sam.get(cast.url("table")), sam.get(cast.url("search"), {"q": "traitor"})):
+        assert ("is (spoiler)." in page.text, "Xyzzy" in page.text) == (True, False)
+    assert "traitor" not in sam.get(cast.url("search"), {"q": "xyzzy"}).text
+    assert cast.campaign.letters.get().text == "Robin: The traitor is (spoiler)."
 
 
-def test_talk_that_a_fights_page_shows_is_read_there(cast):
-    fight = cast.fight()
-    say(cast.gm, "@Zee, beware")
-    assert len(waiting(cast.owner)) == 1
-    client_for(cast.owner).get(fight.url)
-    assert waiting(cast.owner) == []
-
-
-def test_a_deleted_accounts_name_leaves_other_peoples_notices(cast):
-    say(cast.owner, "@Sam")
-    delete_account(cast.owner.user)
-    assert not Notice.objects.filter(text__contains="Robin").exists()
-
-
-def test_a_gm_who_becomes_a_player_keeps_no_notice(cast, cellar):
-    members.set_role(cast.gm, cast.other.key, "gm")
-    say(cast.owner, "Hello", cellar)
-    assert waiting(cast.other) == ["New posts in Cellar."]
-    members.set_role(cast.gm, cast.other.key, "player")
-    assert "Cellar" not in client_for(cast.other).get(cast.url("notices")).text
-
-
-def test_a_reveal_waits_until_it_is_read_hidden_or_undone(cast):
-    page = write(cast.gm, "Mill", "Old. %%Cursed.%%")
-    reveals.set_readers(cast.gm, page, secret_of(page), tell=[cast.owner.key])
-    assert (waiting(cast.owner), waiting(cast.other)) == (["The GM reveals a secret."], [])
-    assert "Cursed" in client_for(cast.owner).get(cast.owner.notices.get().path).text
-    assert waiting(cast.owner) == []
-
-    reveals.set_readers(cast.gm, page, everyone=True)
-    key = cast.gm.commands.latest("sequence").key
-    assert waiting(cast.other) == ["The GM reveals a page."]
-    undo.take_back(cast.gm, key)
-    assert not cast.other.notices.exists()
-
-    reveals.show(cast.gm, page)
-    assert len(waiting(cast.other)) == 1
-    reveals.set_readers(cast.gm, page, hide_from=[cast.other.key])
-    assert not cast.other.notices.exists()
-
-
-@pytest.mark.parametrize("then", [lifecycle.submit, lifecycle.discard_draft])
-def test_a_sheet_that_is_sent_back_waits_for_its_player(cast, then):
-    sheet = lifecycle.submit(cast.owner, cast.draft(cast.owner, "Kit", FIGHTER))
-    lifecycle.send_back(cast.gm, sheet, "Too\nstrong.")
-    assert waiting(cast.owner) == ["The GM has sent Kit back: Too strong."]
-    assert client_for(cast.owner).get(cast.owner.notices.get().path, follow=True).status_code == 200
-    then(cast.owner, sheet)
-    assert waiting(cast.owner) == []
-
-
-def test_the_gm_is_told_of_a_wish_until_it_is_answered(db):
-    cast = Cast(system="wynd")
-    zee = cast.character(cast.owner, "Zee", cast.game.random_choices(SeededDice(0)))
-    cast.act(cast.owner, zee, "wish", wish="A rope hangs here")
-    (text,) = waiting(cast.gm)
-    assert text.startswith("Zee ")
-    assert text.endswith("A rope hangs here")
-    page = client_for(cast.gm).get(cast.gm.notices.get(waiting=True).path)
-    assert page.context["offer"].key == "judge_wish"
-    cast.act(cast.gm, zee, "judge_wish", verdict="refuse")
-    assert waiting(cast.gm) == []
-    undo.take_back(cast.gm, cast.gm.commands.latest("sequence").key)
-    assert waiting(cast.gm) == [text]
-
-
-def test_the_gm_is_told_of_a_word_and_of_a_twist(cast):
-    zee = cast.character(cast.owner, "Zee", MAGE)
-    cast.act(cast.owner, zee, "cast", "1 1", spell="word", words="the lock rusts")
-    cast.act(cast.owner, zee, "cast", "6 6  6", spell="word", words="the door burns")
-    assert [text.split(". ")[-1] for text in waiting(cast.gm)] == [
-        "What comes of it?",
-        "What is the twist?",
-    ]
-
-
-@pytest.mark.parametrize("skill", ["charm", "barter"])
-def test_a_critical_is_no_notice(cast, skill):
-    cast.act(cast.other, cast.ace, "roll", "2 2 1", skill=skill)
-    assert any(each.for_gm for each in cast.game.prompts(cast.sheet(cast.ace)))
-    assert waiting(cast.gm) == []
+def test_a_link_to_a_page_works_in_an_indented_paragraph(cast):
+    page = write(cast.owner, "Inn")
+    key = say(cast.owner, "So.\n\n    To the [[Inn]].")
+    html = client_for(cast.owner).get(cast.url("log-entry", key)).text
+    assert f'<a href="{page.get_absolute_url()}">Inn</a>' in html

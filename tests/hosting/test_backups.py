@@ -16,6 +16,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from tests.campaigns.posts import post_picture
 from tests.cast import client_for
 from tests.server import Server, Visitor, environment, run
 from tests.winterwynd.rich import enrich
@@ -332,13 +333,14 @@ def test_a_backup_looks_for_every_kind_of_picture(racing_cast, settings, tmp_pat
     settings.DATA_FOLDER, settings.MEDIA_ROOT = tmp_path, tmp_path / "uploads"
     (tmp_path / DATABASE).touch()
     enrich(racing_cast)
+    post_picture(racing_cast.owner)
     stored = sorted(settings.MEDIA_ROOT.rglob("*.webp"))
     assert backups.take(tmp_path / "whole.zip") == []
     for path in stored:
         path.unlink()
     missing = backups.take(tmp_path / "bare.zip")
     assert [settings.MEDIA_ROOT / name for name in missing] == stored
-    assert {name.split("/")[1] for name in missing} == {"portraits", "handouts", "maps"}
+    assert {name.split("/")[1] for name in missing} == {"portraits", "handouts", "maps", "posts"}
 
 
 @pytest.mark.both_databases

@@ -22,6 +22,7 @@ from combat import states
 from combat.services import maps
 from tests.campaigns.covers import give_cover
 from tests.campaigns.pages import tags
+from tests.campaigns.posts import post_picture
 from tests.cast import FIGHTER, account, client_for, picture_file, say
 from tests.characters.doing import give_picture
 from tests.clocks.doing import clock
@@ -65,6 +66,7 @@ GET   {c}/stream/                                            ok   ok    ok    40
 GET   {c}/log/                                               ok   ok    ok    404      in
 GET   {c}/log/{line}/                                        ok   ok    ok    404      in
 GET   {c}/log/{line}/scene/                                  ok   ok    ok    404      in
+GET   {c}/log/{sketch}/picture/                              ok   ok    404   404      in
 GET   {c}/search/                                            ok   ok    ok    404      in
 POST  {c}/log/{roll}/undo/                                   done 403   403   404      in
 POST  {c}/post/                                              done done  done  404      in
@@ -167,6 +169,7 @@ POST  {c}/roll-in/                                           done done  done  40
 GET   {c}/scenes/                                            ok   ok    ok    404      in
       {c}/scenes/new/                                        done 403   403   404      in
 GET   {c}/scenes/{scene}/                                    ok   ok    404   404      in
+GET   {c}/scenes/{scene}/story/                              ok   ok    404   404      in
       {c}/scenes/{scene}/edit/                               done 403   403   404      in
 POST  {c}/scenes/{scene}/follow/                             done done  404   404      in
 POST  {c}/scenes/{scene}/conclude/                           done 403   403   404      in
@@ -327,6 +330,7 @@ def rows(cast):
         "invite": invite.token,
         "invite_row": f"{ContentType.objects.get_for_model(Invite).pk}/{invite.pk}",
         "line": say(cast.owner, "Hello."),
+        "sketch": post_picture(cast.owner, scene),
         "roll": roll.key,
         "call": cast.zee.called_tests.get().key,
         "unsubscribe": unsubscribing.path(cast.owner).split("/")[2],

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from campaigns.models import Campaign, Pin
+from campaigns.models import Campaign, FeedEntry, Pin
 from combat import tiles
 
 
@@ -18,6 +18,8 @@ def described(campaign: Campaign, names: Collection[str]) -> list[str]:
     lines += [f"A picture within the page “{title}”" for title in within]
     entries = campaign.catalogue.filter(picture__in=lost).values_list("data__data__name", flat=True)
     lines += [f"The picture of {name} in the bestiary" for name in entries]
+    posts = FeedEntry.objects.filter(scene__campaign=campaign, picture__in=lost)
+    lines += [f"The picture of a post in “{post.scene}”" for post in posts.select_related("scene")]
     if campaign.cover.name in lost:
         lines.append("The campaign’s cover")
 

@@ -18,7 +18,9 @@ from rules.refusal import Refusal
 from winterwynd.archive.tables import FORMAT, MANIFEST, TABLES, VERSION, Row, Table
 from winterwynd.server.files import ZIP_DAMAGE
 
-PICTURE = re.compile(r"(covers|portraits|foes|handouts|maps/[a-z0-9]{1,24})/[a-z0-9-]{1,40}\.webp")
+PICTURE = re.compile(
+    r"(covers|portraits|foes|handouts|posts|maps/[a-z0-9]{1,24})/[a-z0-9-]{1,40}\.webp"
+)
 _KEY = re.compile(r"[a-z0-9]{1,24}")
 _LONGEST_LINE = 16 * 2**20
 _BATCH_BYTES = 2**17

@@ -147,7 +147,9 @@ TABLES = (
         "feed",
         campaigns.FeedEntry,
         "scene__campaign",
-        added={"page": 2, "person": 2, "portrait": 2, "icon": 2},
+        added={"page": 2, "person": 2, "portrait": 2, "icon": 2, "character": 2}
+        | {"quoted": 2, "excerpt": 2, "picture": 2, "picture_description": 2}
+        | {"picture_width": 2, "picture_height": 2},
     ),
     Table("links", campaigns.Link, since=2, page="block__page", note="block"),
     Table("bookmarks", campaigns.Bookmark, "scene__campaign"),

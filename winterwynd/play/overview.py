@@ -1,16 +1,14 @@
 """The short lists on a campaign's Home, each as one member may see it."""
 
 from dataclasses import replace
-from html import unescape
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
-from django.utils.html import strip_tags
 
 from campaigns import access
 from campaigns.journal import reading
 from campaigns.models import FeedEntry, Membership, Page
-from campaigns.web import markdown
+from campaigns.web import talk
 from rules.display import Section
 from rules.words import count
 
@@ -23,7 +21,7 @@ def scenes(member: Membership) -> list[tuple[Any, str]]:
     newest = posts.exclude(voice="").exclude(text="").order_by("-id").values("text")[:1]
     found = access.scenes_with_news(member).filter(concluded=False, is_table=False)
     return [
-        (scene, _plain(scene.newest or ""))
+        (scene, talk.in_brief(scene.newest or ""))
         for scene in found.annotate(newest=Subquery(newest))[:MOST_SCENES]
     ]
 
@@ -45,7 +43,3 @@ def stash_in_brief(stash: Section) -> str:
     parts = [f"{row.value} {row.label}" for row in stash.rows if row.value]
     things = len(stash.rows) - len(parts)
     return ", ".join([*parts, count(things, "thing")] if things else parts)
-
-
-def _plain(text: str) -> str:
-    return " ".join(unescape(strip_tags(markdown.render(text))).split())

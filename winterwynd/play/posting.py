@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from campaigns.models import Membership, Scene
-from campaigns.services import feed
-from campaigns.services.commands import Post, clean_text
+from campaigns.services import attachments, feed
+from campaigns.services.commands import Attached, Post, clean_text
 from rules import notation
 from rules.dice import Dice, SecretDice
 from rules.refusal import Refusal
@@ -19,14 +19,21 @@ __all__ = ["PERSON", "Prepared", "Voice", "prepare", "speakers"]
 
 
 def prepare(
-    member: Membership, scene: Scene, sent: Mapping[str, str], *, dice: Dice | None = None
+    member: Membership,
+    scene: Scene,
+    sent: Mapping[str, str],
+    attached: Attached = Attached(),
+    *,
+    dice: Dice | None = None,
 ) -> Prepared:
     """Nothing is rolled or written until the result is sent."""
-    text = clean_text(sent.get("text", ""), "A post", feed.LONGEST_POST, required=True)
+    needs_words = attached.picture is None
+    text = clean_text(sent.get("text", ""), "A post", feed.LONGEST_POST, required=needs_words)
     typed = lines.read(text, partial(whispers.addressee, member, scene))
     if typed.verb in verbs.HELP:
         return Prepared(partial(_only_help, typed), asks_for_help=True)
     draft = _draft(member, scene, sent, typed, dice or SecretDice())
+    draft = replace(draft, post=attachments.added(draft.post, attached))
     if not draft.post.whisper_to:
         lines.refuse_misplaced(text)
     prepared = _command(draft, typed)

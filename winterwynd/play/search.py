@@ -18,6 +18,7 @@ from campaigns.journal import reading
 from campaigns.models import Block, FeedEntry, Membership
 from campaigns.rulebook import game_of
 from campaigns.search import finding, snippets, words
+from campaigns.web import talk
 from campaigns.web.faces import Face
 from characters import access as character_access
 from characters import faces, profile, sheets
@@ -112,7 +113,7 @@ def _told(member: Membership, entry: FeedEntry, typed: Typed) -> str:
     """In the reader's own view, unless more of the words are in the other."""
     events = words.events(entry.events if member.is_gm else entry.public_events)
     views = [[each.text for each in events], [each.plain or each.text for each in events]]
-    said = words.as_read(entry.text)
+    said = talk.in_brief(entry.text)
     texts = [
         " ".join([said, *view]).strip() for view in views[:: 1 if member.advanced_view else -1]
     ]

@@ -3,7 +3,10 @@
 import base64
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
+from django.db.models import Q
+from django.db.models.fields.files import FieldFile
 from django.template.loader import render_to_string
 
 from campaigns import access, feed
@@ -13,6 +16,9 @@ from campaigns.rulebook import game_of
 from characters import access as character_access
 from characters import profile
 from combat import access as encounters
+
+STANDS = Q(command__undone_by=None) | ~Q(voice="")
+"""What was undone never happened, unless it came with a post."""
 
 _PAGE = 2000
 
@@ -45,18 +51,21 @@ def write(member: Membership) -> str:
 def _pins(member: Membership, scenes: Iterable[Scene]) -> dict[int, list[tuple[Pin, str]]]:
     found = defaultdict(list)
     for pin in access.pins(member, *scenes).filter(archived=False):
-        found[pin.scene_id].append((pin, _inline(pin)))
+        found[pin.scene_id].append((pin, _inline(pin.picture)))
     return found
 
 
 def _lines(member: Membership) -> dict[str, list[feed.Line]]:
-    """By scene, oldest first. What was undone never happened, unless it came with a post."""
-    pages, found = [feed.read(member, size=_PAGE)], defaultdict(list)
+    """By scene, oldest first."""
+    pages, found = [feed.read(member, STANDS, size=_PAGE)], defaultdict(list)
     while pages[-1].older:
-        pages.append(feed.read(member, before=pages[-1].older, size=_PAGE))
+        pages.append(feed.read(member, STANDS, before=pages[-1].older, size=_PAGE))
+    with_pictures = access.entries(member).exclude(picture="").select_related("command")
+    files = {entry.command.key: entry.picture for entry in with_pictures}
     for line in (line for page in reversed(pages) for line in reversed(page.lines)):
-        if line.voice or not line.undone_by:
-            found[line.scene[1]].append(line)
+        if line.picture and line.key in files:
+            line = replace(line, picture=replace(line.picture, url=_inline(files[line.key])))
+        found[line.scene[1]].append(replace(line, links=()) if line.links else line)
     return found
 
 
@@ -70,6 +79,6 @@ def _with_fights(
         thread = line.thread or thread
 
 
-def _inline(pin: Pin) -> str:
-    picture = uploads.content(pin.picture)
+def _inline(file: FieldFile) -> str:
+    picture = uploads.content(file)
     return f"data:image/webp;base64,{base64.b64encode(picture).decode()}" if picture else ""

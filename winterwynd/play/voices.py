@@ -55,11 +55,11 @@ def voiced(
 
 
 def as_character(post: Post, character: Character) -> Post:
-    return replace(post, voice=Voice.CHARACTER, speaker=character.name)
+    return replace(post, voice=Voice.CHARACTER, speaker=character.name, character=character.key)
 
 
 def out_of_character(post: Post) -> Post:
-    return replace(post, voice=Voice.PLAYER, speaker="", person=None, icon="")
+    return replace(post, voice=Voice.PLAYER, speaker="", character="", person=None, icon="")
 
 
 def _as_person(

@@ -15,7 +15,12 @@ from combat import tiles
 INCOMPLETE = 3
 """The exit status of a command that did its work, but without some pictures."""
 _MOST_NAMED = 20
-_LATER_COLUMNS = (("campaigns_catalogueentry", "picture"), ("campaigns_campaign", "cover"))
+_LATER_COLUMNS = (
+    ("campaigns_catalogueentry", "picture"),
+    ("campaigns_campaign", "cover"),
+    ("campaigns_feedentry", "picture"),
+    ("campaigns_feedentry", "portrait"),
+)
 
 
 def of_map(picture: dict[str, Any]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A session's fights, each as it stood at the last step of it that the reader saw."""
+"""Fights, each as it stood at the last step of it that the reader saw."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -60,6 +60,13 @@ def _told(
     last = its_steps.filter(session.by_its_end()).last()
     if last is None or (earlier and not _left_running(earlier)):
         return None
+    return result(member, encounter, number, step, last)
+
+
+def result(
+    member: Membership, encounter: Encounter, number: int, step: TurnLogEntry, last: TurnLogEntry
+) -> Fought:
+    """As it stood after `last`. Up to there, `step` is the last that had a round."""
     end = history.at(last, member)
     fight = states.fight_of(end.game, step.fight)
     there = tuple(each for each in fight.combatants if each.key in end.state.actors)

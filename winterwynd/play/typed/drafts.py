@@ -8,7 +8,7 @@ from django.db import transaction
 
 from campaigns.models import Membership, Scene
 from campaigns.services import feed
-from campaigns.services.commands import Post
+from campaigns.services.commands import Attached, Post
 from characters.models import Character
 from rules import notation
 from rules.dice import Dice
@@ -83,7 +83,9 @@ class Draft:
                 if said.text:
                     feed.post(self.member, said, self.scene, once)
                     once = ""
-                said = replace(said, text="", rolls=(), whisper_to=self.secret_with)
+                said = replace(
+                    said, text="", rolls=(), attached=Attached(), whisper_to=self.secret_with
+                )
             write(once, said)
 
         return send

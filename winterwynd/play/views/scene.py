@@ -10,7 +10,7 @@ from campaigns import access, feed
 from campaigns.journal import people
 from campaigns.models import Membership, Scene
 from campaigns.rulebook import game_of
-from campaigns.services import bookmarks, talk
+from campaigns.services import attachments, bookmarks, talk
 from campaigns.web import replies
 from characters import mentions, namesakes, panels
 from combat.viewing.banners import banners
@@ -56,8 +56,10 @@ def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
 def post(request: HttpRequest, campaign: str) -> HttpResponse:
     member = access.member(request, campaign)
     where = access.named_scene(member, request.POST.get("scene", ""))
-    prepared = posting.prepare(member, where, request.POST.dict())
-    prepared.send(replies.once(request))
+    sent = request.POST.dict()
+    with attachments.received(member, sent, request.FILES.get("file")) as attached:
+        prepared = posting.prepare(member, where, sent, attached)
+        prepared.send(replies.once(request))
     if prepared.asks_for_help:
         messages.info(request, render_to_string("scenes/_help.html"))
     return replies.done(request)

@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from tests.browser.playing import press
+from tests.browser.test_by_post import enter_scene
+from tests.cast import picture_file
+
+WIDE = "|" + "Somewhere|" * 12 + "\n|" + "-|" * 12
+
+
+def test_a_spoiler_a_quotation_and_a_picture_last_through_redraws(seat):
+    zee, ace = enter_scene(seat("Zee", "scenes/", phone=True)), enter_scene(seat("Ace", "scenes/"))
+    ace.fill("#text", f"It was ||the ferryman||.\n\nHe lied.\n\n{WIDE}")
+    press(ace, "Post")
+    secret = zee.get_by_text("the ferryman", exact=True)
+    spoiler = zee.get_by_role("button", name="Spoiler")
+    expect(spoiler).to_be_visible()
+    expect(secret).to_be_hidden()
+    assert zee.evaluate("document.documentElement.scrollWidth") == 360
+    spoiler.press("Enter")
+
+    zee.get_by_text("He lied.").select_text()
+    zee.get_by_role("link", name="Quote").last.click()
+    file = {"name": "ford.png", "mimeType": "image/png", "buffer": picture_file((90, 60))}
+    zee.set_input_files("#picture", file)
+    press(zee, "Post")
+    expect(zee.locator("#toasts")).to_contain_text("Describe the picture")
+    ace.fill("#text", "Well?")
+    press(ace, "Post")
+    expect(zee.locator(".said").last).to_have_text("Well?")
+    expect(secret).to_be_visible()
+
+    zee.fill("#description", "The ford")
+    press(zee, "Post")
+    expect(ace.get_by_role("img", name="The ford")).to_have_js_property("naturalWidth", 90)
+    expect(ace.locator(".line .quotation")).to_have_text("Ace He lied.")
+    expect(zee.locator(".attachment:visible")).to_have_count(0)
