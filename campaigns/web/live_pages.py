@@ -40,11 +40,14 @@ class LivePage:
 
         An actor gets their page in the reply and then on their stream, so the first is kept.
         """
-        frame = replies.frame(member, self.path, self.name, is_whole=False)
+        current_frame = partial(replies.frame, member, self.path, self.name, is_whole=False)
+        frame = current_frame()
 
         def drawn() -> str:
             own = self.context(member, QueryDict(query.removeprefix("?")))
-            context = {**frame, **own, "user": member.user, "csrf_token": _TOKEN}
+            # Drawing the page may have marked some of their notices as read.
+            now = current_frame() if frame["notice_count"] else frame
+            context = {**now, **own, "user": member.user, "csrf_token": _TOKEN}
             return render_to_string(self.template, context)
 
         # The last three can change with no command.

@@ -83,6 +83,15 @@ def test_after_any_step_the_pushed_page_equals_that_viewers_own_get(db, game):
     assert compared >= 8
 
 
+def test_a_pushed_page_does_not_count_a_notice_that_it_shows(cast):
+    page = OpenPage(cast.owner, cast.fight().encounter)
+    say(cast.gm, "@Zee, beware")
+    assert cast.owner.notices.filter(waiting=True).exists()
+    (html,) = push(page)
+    assert "<title>(1)" not in html
+    assert keyless(html) == uncached(page.client, page.url)
+
+
 def test_a_step_sends_a_small_part_of_the_page(cast):
     fight = cast.fight()
     page = OpenPage(cast.other, fight.encounter)

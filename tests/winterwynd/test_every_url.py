@@ -126,6 +126,7 @@ GET   {c}/encounters/                                        ok   ok    ok    40
 GET   {c}/encounters/banners/                                ok   ok    ok    404      in
       {c}/encounters/new/                                    done 403   403   404      in
 GET   {c}/encounters/{fight}/                                ok   ok    ok    404      in
+GET   {c}/encounters/{fight}/stream/                         ok   ok    ok    404      in
 POST  {c}/encounters/{fight}/act/                            done no    done  404      in
 POST  {c}/encounters/{fight}/undo/                           done no    done  404      in
 POST  {c}/encounters/{fight}/point/                          ok   ok    ok    404      in

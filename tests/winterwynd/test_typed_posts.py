@@ -82,6 +82,7 @@ def test_a_post_that_is_sent_twice_rolls_once(cast):
 def test_dice_in_a_sentence_are_refused_as_others_are(cast):
     for text, why in {
         "For [[2d6!]]": "In [[2d6!]]: “!” is not understood",
+        "It is ||[[2d6]] deep||": "a spoiler cannot hide it",
         "[[d6]] " * 11: "at most 10 rolls",
         "For [[/gmroll 2d6]]": "For a private roll",
     }.items():

@@ -49,7 +49,7 @@ class Handler(ASGIHandler):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
         try:
-            body = await self.read_body(receive)
+            body = await self.read_body(receive)  # type: ignore[arg-type]
         except RequestAborted:
             return
         with body:

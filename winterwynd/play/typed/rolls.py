@@ -10,6 +10,7 @@ from campaigns.rulebook import game_of
 from campaigns.services import feed
 from campaigns.services.commands import Post
 from campaigns.web import marks
+from campaigns.web.talk import spoilers
 from characters import people, sheets
 from characters.access import open_calls
 from characters.models import CalledTest, Character
@@ -58,6 +59,9 @@ def inline(member: Membership, text: str) -> Iterator[tuple[str, notation.Formul
     rolls = [roll for roll in rolls if names[roll[0]] not in pages]
     if len(rolls) > MOST_INLINE:
         raise Refusal(f"A post has at most {MOST_INLINE} rolls in its sentences.")
+    hidden = (part.text for part in spoilers.split(text) if isinstance(part, spoilers.Spoiler))
+    if rolls and {each for each, _, _ in rolls} & set(marks.bracketed("\n\n".join(hidden))):
+        raise Refusal("A roll is shown under its post, so a spoiler cannot hide it. Take it out.")
     for each, verb, dice in rolls:
         if verb not in verbs.ROLL:
             raise Refusal("Dice in a sentence are seen with it. For a private roll, use /gmroll.")
