@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from campaigns import access as campaign_access
 from campaigns import clocks
-from campaigns.models import Membership, Scene
+from campaigns.models import Campaign, Membership, Scene
 from campaigns.rulebook import game_of
 from campaigns.web import page_cache, replies
 from campaigns.web.faces import Face
@@ -92,9 +92,7 @@ def nudges(member: Membership) -> list[Nudge]:
         for each in rows
         if each.kind == Character.Kind.PLAYER and each.is_run_by(member)
     }
-    calls = page_cache.get_or_set(
-        member.campaign, "calls", lambda: [*access.calls_in(member.campaign)]
-    )
+    calls = page_cache.get_or_set(member.campaign, "calls", lambda: _calls(member.campaign))
     for call in access.readable(member, calls):
         character, sheet = sheets.get(call.character_id, (None, None))
         if character and game.is_standing(sheet):
@@ -111,6 +109,13 @@ def nudges(member: Membership) -> list[Nudge]:
                 text = f"{state.actors[key].name} {prompt.text}"
                 found.append(Nudge(f"{key}-{link.action}", text, url, key, link))
     return found
+
+
+def _calls(campaign: Campaign) -> list[CalledTest]:
+    # There seldom is one, and the whole query takes as long to build as a page's log to read.
+    if not access.unrolled().filter(character__campaign=campaign).exists():
+        return []
+    return [*access.calls_in(campaign)]
 
 
 def claims(member: Membership) -> list[tuple[str, str, str, str]]:

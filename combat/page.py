@@ -47,7 +47,10 @@ def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:
         "nudges": [_answered_here(each, loaded) for each in panels.nudges(member)],
         "claims": panels.claims(member),
     }
-    bookmarks.settle_lines(member, (line.key for line in context["feed"].lines))
+    # Only a command gives someone something to read, so the cached set leaves nobody out.
+    behind = partial(bookmarks.members_behind, member.campaign)
+    if member.pk in page_cache.get_or_set(member.campaign, "behind", behind):
+        bookmarks.settle_lines(member, (line.key for line in context["feed"].lines))
     context["struck"] = _struck(context["feed"], context["view"])
     if member.is_gm:
         context["fields"] = preparing.editable(found)

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import IntegrityError, OperationalError, connection
 
 from campaigns import access
-from campaigns.models import Bookmark, Membership, Notice, Scene
+from campaigns.models import Bookmark, Campaign, Membership, Notice, Scene
 
 # By member and scene, those that found the database busy.
 _waiting: dict[tuple[UUID, int], int] = {}
@@ -29,6 +29,12 @@ def catch_up(member: Membership, scene: Scene) -> int:
             _waiting[key] = entry
     settle(member, scene=scene)
     return was
+
+
+def members_behind(campaign: Campaign) -> set[UUID]:
+    """Those who have been told of something, and have yet to read it."""
+    unread = Notice.objects.filter(member__campaign=campaign, waiting=True, kind__in=Notice.TO_READ)
+    return set(unread.values_list("member", flat=True))
 
 
 def settle_lines(member: Membership, keys: Iterable[str]) -> None:
