@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from campaigns import access
 from campaigns.models import Campaign, Membership, Scene
 from campaigns.models.accounts import folded
-from campaigns.web import markdown
+from campaigns.web import talk
 
 GM = "GM"
 
@@ -71,7 +71,7 @@ class _Prose(HTMLParser):
     @classmethod
     def of(cls, text: str) -> str:
         prose = cls()
-        prose.feed(markdown.render(text))
+        prose.feed(talk.render(text))
         prose.close()
         return "\n".join(prose.words)
 

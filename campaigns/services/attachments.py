@@ -44,6 +44,12 @@ def received(
             raise Refusal("A picture cannot go with that command. Post it by itself.")
 
 
+def foreseen(sent: Mapping[str, str]) -> Attached:
+    """For a preview, which is sent the name of a picture's file and not the file."""
+    name = sent.get("file_name", "")
+    return Attached(Picture("", name, 0, 0) if name else None, sent.get("quoted", ""))
+
+
 def added(post: Post, attached: Attached) -> Post:
     """A picture that comes without words has its description for a caption."""
     text = post.text or (attached.picture.description if attached.picture else "")

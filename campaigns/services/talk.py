@@ -44,7 +44,8 @@ def tell(write: Write, entry: FeedEntry, named: Collection[Membership]) -> None:
     who = (said.speaker if said else "") or write.by.name
 
     whispered = [each for each in readers if said and each == said.whisper_to]
-    _notify(write, entry, whispered, Kind.WHISPER, f"{who} whispers to you in {scene}.")
+    does = "whispers to you" if entry.text else "shows you something in private"
+    _notify(write, entry, whispered, Kind.WHISPER, f"{who} {does} in {scene}.")
     named = [each for each in readers if each in named and each not in whispered]
     _notify(write, entry, named, Kind.MENTION, f"{who} names you in {scene}.")
     if not (entry.text and entry.audience == FeedEntry.Audience.TABLE):

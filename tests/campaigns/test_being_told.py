@@ -51,6 +51,11 @@ def test_a_name_is_a_members_or_their_characters_and_never_code_or_a_quotation(c
         "@Anne @Ann-Marie @Unseen a@Sam https://a.example/@Sam": set(),
         "`@Sam`\n\n```\n@Sam\n```": set(),
         "> @Sam said\n\nSo, @Ann": {ann},
+        "> @Sam said\nSo, @Ann": {ann},
+        "    @Ann, indented": {ann},
+        "[OOC]: @Ann": {ann},
+        "~~~\n@Ann": {ann},
+        ">!@Ann!<": {ann},
     }
     assert {text: mentions.named_in(cast.campaign, text) for text in cases} == cases
 

@@ -254,3 +254,32 @@ def test_a_foes_spell_outside_a_fight_is_the_gms(cast):
     post(cast, cast.gm, "Hush.\n/cast bolt at the xyzzy", None, voice=witch)
     assert ("xyzzy" in log(cast, cast.gm), "xyzzy" in log(cast, cast.owner)) == (True, False)
     assert newest(cast.owner).text == "Hush."
+
+
+def test_a_spoiler_cannot_hide_a_command_or_its_remark(cast):
+    for text in ("[spoiler]\n/roll 2d6\n[/spoiler]", "/roll 2d6 for ||the traitor||"):
+        assert "a spoiler cannot hide them" in refusal(cast, cast.owner, text)
+    for text in ("||/w Sam it was me||", ">!/gmroll 2d6!<", "[spoiler=Psst]/w gm hi"):
+        assert "may be meant to be private" in refusal(cast, cast.owner, text)
+    line = post(cast, cast.owner, "||A trap.||\n/roll 1d6\n||Or not.||", "4")
+    assert (line.text, told(line)) == ("||A trap.||\n||Or not.||", ["Robin rolls 1d6: 4."])
+
+
+def test_the_preview_knows_of_a_picture_and_a_quotation(cast):
+    def preview(**sent):
+        return words(send(client_for(cast.owner), cast.url("post-preview"), **sent))
+
+    assert preview(text="/w Sam", file_name="map.png") == (
+        "The whole post is a whisper to Sam. The GM reads it too."
+    )
+    assert preview(text="/roll 2d6", quoted=post(cast, cast.gm, "Well?").key) == (
+        "Write some words to go with the quotation, or remove it."
+    )
+
+
+def test_a_private_roll_without_words_is_not_told_as_a_whisper(cast):
+    post(cast, cast.owner, "/w Sam Watch this.\n/gmroll 1d6", "4")
+    assert [each.notices.get().text for each in (cast.other, cast.gm)] == [
+        "Robin whispers to you in The table.",
+        "Robin shows you something in private in The table.",
+    ]

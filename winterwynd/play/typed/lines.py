@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from campaigns.models import Membership
 from campaigns.web import marks
+from campaigns.web.talk import spoilers
 from rules.refusal import Refusal
 from winterwynd.play.typed import verbs
 
@@ -13,9 +14,11 @@ _SPACE = r"[^\S\n]"
 _PRIVATE = "|".join([*verbs.WHISPER, *verbs.SECRET_ROLL])
 _COMMAND = re.compile(rf"{_SPACE}*/([^\W\d_]+)(.*)")
 _FIRST_IN_ITS_LINE = re.compile(rf"^{_SPACE}*/(?=[^\W\d_])", re.MULTILINE)
-# Such as "\w Ace", "/ w Ace" and "I nod. /w Ace".
+_OPENS_A_SPOILER = r"\|\||>!|\[spoiler[^\]\n]{0,300}\]"
+# Such as "\w Ace", "/ w Ace", "I nod. /w Ace" and "||/w Ace".
 _MISPLACED = re.compile(
-    rf"(?:^{_SPACE}*(?:\\|//|/ +)|\S{_SPACE}+/)(?P<verb>{_PRIVATE})(?=\s|$)",
+    rf"(?:^{_SPACE}*(?:\\|//|/ +)|(?:\S{_SPACE}+|{_OPENS_A_SPOILER})/)"
+    rf"(?P<verb>{_PRIVATE})(?=\s|$)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -59,6 +62,10 @@ def read(text: str, addressee: Addressee) -> Typed:
             _take(typed, line, addressee)
         else:
             typed.lines.append(Line(line))
+    if not any(isinstance(part, str) and typed.command in part for part in spoilers.split(text)):
+        raise Refusal(
+            "A command and its remark are shown under their post, so a spoiler cannot hide them."
+        )
     return typed
 
 

@@ -73,7 +73,8 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     context: dict[str, Any] = {"member": member}
     try:
         if request.POST.get("text", "").strip():
-            context["prepared"] = posting.prepare(member, where, request.POST.dict())
+            sent = request.POST.dict()
+            context["prepared"] = posting.prepare(member, where, sent, attachments.foreseen(sent))
     except Refusal as refusal:
         context["error"] = str(refusal)
     return render(request, "scenes/_preview.html", context)
