@@ -75,11 +75,14 @@ def revise(entry: FeedEntry, named: Collection[Membership]) -> None:
 
 
 def retract(command: Command) -> None:
-    """What it said has been removed or undone. News of later posts in its scene still waits."""
-    found = Notice.objects.filter(entry__command=command)
+    """It has been undone, or its words removed. Words outlive an undo, and so do their notices.
+
+    News of later posts in its scene still waits.
+    """
+    found = Notice.objects.filter(entry__command=command, entry__text="")
     for news in found.filter(kind=Kind.POST, waiting=True).select_related("entry__scene"):
         assert news.entry is not None
-        later = _open_posts(news.entry.scene).filter(pk__gt=news.entry.pk, command__undone_by=None)
+        later = _open_posts(news.entry.scene).filter(pk__gt=news.entry.pk)
         later = later.exclude(text="").exclude(command__author=news.member_id)
         if entry := later.order_by("pk").first():
             Notice.objects.filter(pk=news.pk).update(entry=entry, path=_path(entry))

@@ -129,13 +129,22 @@ def test_news_waits_while_any_unread_post_stands(cast, cellar):
     assert not cast.owner.notices.exists()
 
 
-def test_a_post_that_is_undone_is_no_longer_told(cast):
+def test_a_post_is_still_told_when_its_roll_is_taken_back(cast):
     assert cast.zee != cast.ace
     post = Post("Watch, @Ace")
     actions.act(cast.owner, cast.zee, "roll", {"skill": "jump"}, post=post, dice=script("6 6 6"))
     assert waiting(cast.other) == ["Robin names you in The table."]
     undo.take_back(cast.gm, cast.owner.commands.latest("sequence").key)
-    assert (waiting(cast.other), waiting(cast.gm)) == ([], [])
+    assert waiting(cast.other) == ["Robin names you in The table."]
+    assert "Watch, @Ace" in read(cast.other, cast.campaign.scenes.get())
+
+
+def test_a_private_roll_that_is_taken_back_is_no_longer_told(cast):
+    post = Post("", whisper_to=cast.other)
+    actions.act(cast.owner, cast.zee, "roll", {"skill": "jump"}, post=post, dice=script("6 6 6"))
+    assert waiting(cast.other) == ["Robin shows you something in private in The table."]
+    undo.take_back(cast.gm, cast.owner.commands.latest("sequence").key)
+    assert waiting(cast.other) == []
 
 
 def test_talk_that_a_fights_page_shows_is_read_there(cast):
