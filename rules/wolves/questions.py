@@ -52,4 +52,4 @@ def after_test(play: Play, key: str, skill: str, *, critical: bool) -> None:
 def prompts(sheet: Sheet) -> Iterator[Prompt]:
     for slot, text in sorted(sheet.asks.items()):
         link = Link("Answer", "answer", {"question": slot})
-        yield Prompt(text, link, for_gm=True, is_optional=slot == CRITICAL)
+        yield Prompt(text, link, for_gm=True, is_optional=kind_of(slot) == CRITICAL)
