@@ -65,7 +65,6 @@ class LedgerAdmin(RecordAdmin):
         ("command__created", admin.DateFieldListFilter),
     ]
     search_fields = ["reason", "character__name"]
-    search_help_text = "A character’s name, or words from the reason."
     sortable_by = ()
     fields = [*_COLUMNS, "campaign", "correction"]
 
@@ -231,6 +230,10 @@ def _spans_campaigns(request: HttpRequest) -> bool:
 
 
 class _CharacterPicker(AutocompleteSelectMultiple):
+    def build_attrs(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        # The box that Select2 draws has no other name for a screen reader.
+        return super().build_attrs(*args, **kwargs) | {"data-placeholder": "Type a name"}
+
     def optgroups(self, name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
         # Django looks up whatever a refused form held, and fails on what is no id.
         return super().optgroups(
