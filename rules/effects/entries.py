@@ -70,7 +70,7 @@ class Effect(Entry):
         where = {
             "self": "on oneself",
             "target": f"one target {away}",
-            "burst": f"everyone within {self.radius} of a square {away}",
+            "burst": f"a burst of radius {self.radius}, aimed {away}",
             "cone": f"everyone in a cone of {count(self.range, 'square')}",
         }
         return f"{self.does(names)}; {where[self.falls_on]}"

@@ -65,7 +65,9 @@ def shown(
     target = next((each for each in ask.inputs if each.role == "target"), None)
     return replace(
         plan,
-        note=" ".join(filter(None, [_friends_caught(view, friends), plan.note, about(view, use)])),
+        note=" ".join(
+            filter(None, [_friends_caught(view, friends), plan.note, f"Effect: {about(view, use)}"])
+        ),
         button=f"{plan.button}, and catch a friend" if friends else plan.button,
         odds=own_odds,
         purpose="harm" if harmful else "help",

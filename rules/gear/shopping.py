@@ -79,7 +79,8 @@ def buy(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     thing, number = listing.thing, 1
     if thing.stacks:
         most = min(sheet.money // listing.price, listing.left or MOST_AT_ONCE, MOST_AT_ONCE)
-        number = ask.number("number", "How many times", 1, most)
+        label = "How many bundles" if book.bundle(thing).quantity > 1 else "How many"
+        number = ask.number("number", label, 1, most)
     item, price = book.bundle(thing), listing.price * number
     item = replace(item, quantity=item.quantity * number)
     bought = replace(carrying.added(sheet, item, ready=True), money=sheet.money - price)

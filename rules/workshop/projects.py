@@ -124,8 +124,10 @@ def foreseen(sheet: Any, hours: int) -> list[str]:
     if not (hours and (project := of(sheet))):
         return []
     if hours < project.left:
-        return [f"the {project.name} has {count(project.left - hours, 'hour')} left"]
-    return [f"the {project.name} is {'ready for its test' if project.skill else 'finished'}"]
+        return [f"work on the {project.name} has {count(project.left - hours, 'hour')} left"]
+    return [
+        f"work on the {project.name} is {'ready for its test' if project.skill else 'finished'}"
+    ]
 
 
 def describe(stored: Mapping[str, Any] | None) -> tuple[str, str]:

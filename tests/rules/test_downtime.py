@@ -55,6 +55,21 @@ def test_buying_pays_the_price_and_stacks_ammunition():
     assert (carried(camp, "zee"), camp.sheet("zee").money) == ({"arrows": 30, "mace": 1}, 72)
 
 
+@pytest.mark.parametrize(
+    ("thing", "label"), [("arrows", "How many bundles"), ("tonic", "How many")]
+)
+def test_a_purchase_says_what_it_counts(thing, label):
+    assert Camp().offer("zee", "buy", thing=thing).inputs[-1].label == label
+
+
+def test_loot_asks_for_anything_else_only_after_something():
+    def labels(camp):
+        return [each.label for each in camp.offer("", "loot", by_gm=True).inputs]
+
+    assert labels(Camp()) == ["Item", "Money"]
+    assert labels(Camp(wolf=person("mace")))[-2:] == ["Anything else", "Money"]
+
+
 @pytest.mark.parametrize("args", [{"thing": "mail_shirt"}, {"thing": "arrows", "number": 26}])
 def test_nothing_is_bought_on_credit(args):
     with pytest.raises(Refusal):

@@ -92,7 +92,7 @@ def test_passing_time_shows_what_it_will_finish_and_the_odds():
     camp = building()
     offer = camp.offer("", "time", by_gm=True, span="days", number=1)
     assert (offer.preview, offer.prospects) == (
-        ("Zee: the Flintlock Pistol has 12 hours left.",),
+        ("Zee: work on the Flintlock Pistol has 12 hours left.",),
         (),
     )
     offer = camp.offer("", "time", by_gm=True, span="days", number=3)
