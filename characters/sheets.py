@@ -1,6 +1,6 @@
 """Reading a character's row as the rules see it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from threading import Lock
 from typing import Any
@@ -24,7 +24,7 @@ Cast = dict[str, tuple[Character, Actor[Any]]]
 """By key: each character's row, and what the rules see of it."""
 
 STASH = "stash"
-_last_read: LRUCache[tuple[AnyGame, Any], tuple[storage.Json, Any]] = LRUCache(1500)
+_last_read: LRUCache[Hashable, tuple[storage.Json, Any]] = LRUCache(1500)
 _lock = Lock()
 _PARTY = Q(kind__in=[Character.Kind.PLAYER, Character.Kind.STASH], status=Character.Status.ACTIVE)
 # What reading stored JSON raises once someone has tampered with it.
@@ -40,14 +40,14 @@ def stored(character: Character) -> storage.Json:
 
 def sheet_of(game: AnyGame, character: Character) -> Any:
     """A step changes few of the sheets that it reads, and an unchanged one keeps its sums."""
-    data = stored(character)
+    data, key = stored(character), (game.sheet_type, storage.VERSION, character.pk)
     with _lock:
-        known = _last_read.get((game, character.pk))
+        known = _last_read.get(key)
     if known and known[0] == data:
         return known[1]
     sheet = storage.load(game.sheet_type, data)
     with _lock:
-        _last_read[game, character.pk] = data, sheet
+        _last_read[key] = data, sheet
     return sheet
 
 

@@ -13,7 +13,7 @@ from campaigns import feed
 from campaigns.models import Campaign, FeedEntry, Membership
 from campaigns.services import bookmarks
 from campaigns.web import page_cache, replies
-from campaigns.web.live_pages import LivePage
+from campaigns.web.live_pages import LivePage, MustAsk
 from characters import panels
 from characters.models import Character
 from combat import access, states, viewing
@@ -32,7 +32,7 @@ def of(campaign: str, key: str) -> LivePage:
     return LivePage("encounter", path, "combat/encounter.html", partial(_context, key))
 
 
-def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:
+def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> dict[str, Any]:
     found = access.shown_to(member, key)
     loaded, choice = states.cached(found, member), choice_in(query)
 
@@ -47,10 +47,12 @@ def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:
         "nudges": [_answered_here(each, loaded) for each in panels.nudges(member)],
         "claims": panels.claims(member),
     }
-    # Only a command gives someone something to read, so the cached set leaves nobody out.
-    behind = partial(bookmarks.members_behind, member.campaign)
-    if member.pk in page_cache.get_or_set(member.campaign, "behind", behind):
-        bookmarks.settle_lines(member, (line.key for line in context["feed"].lines))
+    shown = [line.key for line in context["feed"].lines]
+    if _has_unread(member, shown):
+        # A stream stays open for a while after a laptop has gone to sleep.
+        if not is_asked:
+            raise MustAsk
+        bookmarks.settle_lines(member, shown)
     context["struck"] = _struck(context["feed"], context["view"])
     if member.is_gm:
         context["fields"] = preparing.editable(found)
@@ -59,6 +61,14 @@ def _context(key: str, member: Membership, query: QueryDict) -> dict[str, Any]:
     if member.is_gm and found.phase in BETWEEN_FIGHTS:
         context["afterwards"] = panels.gm_tools(member, query, found.scene, beaten_foes(loaded))
     return context
+
+
+def _has_unread(member: Membership, lines: list[str]) -> bool:
+    # Only a command gives someone something to read, so the cached set leaves nobody out.
+    behind = partial(bookmarks.members_behind, member.campaign)
+    if member.pk not in page_cache.get_or_set(member.campaign, "behind", behind):
+        return False
+    return bookmarks.unread(member, entry__command__key__in=lines).exists()
 
 
 def choice_in(sent: QueryDict) -> viewing.Choice:

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, connection
+from django.db.models import QuerySet
 
 from campaigns import access
 from campaigns.models import Bookmark, Campaign, Membership, Notice, Scene
@@ -33,8 +34,12 @@ def catch_up(member: Membership, scene: Scene) -> int:
 
 def members_behind(campaign: Campaign) -> set[UUID]:
     """Those who have been told of something, and have yet to read it."""
-    unread = Notice.objects.filter(member__campaign=campaign, waiting=True, kind__in=Notice.TO_READ)
-    return set(unread.values_list("member", flat=True))
+    found = Notice.objects.filter(member__campaign=campaign, waiting=True, kind__in=Notice.TO_READ)
+    return set(found.values_list("member", flat=True))
+
+
+def unread(member: Membership, **which: object) -> QuerySet[Notice]:
+    return member.notices.filter(waiting=True, kind__in=Notice.TO_READ, **which)
 
 
 def settle_lines(member: Membership, keys: Iterable[str]) -> None:
@@ -46,8 +51,7 @@ def settle(member: Membership, **which: object) -> None:
     """They have read what these notices tell of."""
     if member.is_borrowed:
         return
-    unread = member.notices.filter(waiting=True, kind__in=Notice.TO_READ, **which)
-    if ids := list(unread.values_list("pk", flat=True)):
+    if ids := list(unread(member, **which).values_list("pk", flat=True)):
         try:
             with _without_waiting():
                 _settle(ids)

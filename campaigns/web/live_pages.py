@@ -23,31 +23,36 @@ from campaigns.web import page_cache, replies
 _TOKEN = SafeString("<csrf-token>")
 
 
+class MustAsk(Exception):
+    """This page is only for someone who asks for it."""
+
+
 @dataclass(frozen=True)
 class LivePage:
     name: str
     """Of its route."""
     path: str
     template: str
-    context: Callable[[Membership, QueryDict], Mapping[str, Any]]
-    """It checks the member's right to the page, and raises `Http404`."""
+    context: Callable[[Membership, QueryDict, bool], Mapping[str, Any]]
+    """It is told whether they asked. It checks their right to the page, and raises `Http404`."""
 
     def answer(self, request: HttpRequest, member: Membership) -> HttpResponse:
-        return replies.page(request, member, self.template, self.context(member, request.GET))
+        context = self.context(member, request.GET, True)
+        return replies.page(request, member, self.template, context)
 
     def draw(self, member: Membership, token: str, query: str = "", *, keep: bool = False) -> str:
-        """What htmx would get, with this CSRF token in its forms.
+        """What htmx would get, with this CSRF token in its forms. Nothing, if it has to ask.
 
         An actor gets their page in the reply and then on their stream, so the first is kept.
         """
-        current_frame = partial(replies.frame, member, self.path, self.name, is_whole=False)
-        frame = current_frame()
+        frame = replies.frame(member, self.path, self.name, is_whole=False)
 
         def drawn() -> str:
-            own = self.context(member, QueryDict(query.removeprefix("?")))
-            # Drawing the page may have marked some of their notices as read.
-            now = current_frame() if frame["notice_count"] else frame
-            context = {**now, **own, "user": member.user, "csrf_token": _TOKEN}
+            try:
+                own = self.context(member, QueryDict(query.removeprefix("?")), False)
+            except MustAsk:
+                return ""
+            context = {**frame, **own, "user": member.user, "csrf_token": _TOKEN}
             return render_to_string(self.template, context)
 
         # The last three can change with no command.
@@ -73,8 +78,8 @@ class LivePage:
             member = access.member(request, member.campaign_id)
             member.user = access.user(request)
             with suppress(Http404), page_cache.on():
-                html = self.draw(member, get_token(request), then, keep=True)
-                response.write(f'<template id="new-page">{html}</template>')
+                if html := self.draw(member, get_token(request), then, keep=True):
+                    response.write(f'<template id="new-page">{html}</template>')
         return response
 
 

@@ -37,6 +37,10 @@ def test_an_open_page_takes_new_scripts_once_nothing_typed_would_be_lost(seat):
         reply = route.fetch()
         route.fulfill(response=reply, headers=reply.headers | {"x-static": "/static/newer/"})
 
+    def reconnect():
+        """As every page does when the server has been started again."""
+        zee.evaluate("dispatchEvent(new Event('online'))")
+
     zee, gm = seat("Zee"), seat("Keeper")
     live(zee)
     box = zee.get_by_placeholder("Say something")
@@ -45,12 +49,14 @@ def test_an_open_page_takes_new_scripts_once_nothing_typed_would_be_lost(seat):
     zee.route(lambda url: url.partition("?")[0] == zee.url, upgraded, times=1)
     say(gm, "Upgraded")
     reads(zee, "Upgraded")
+    with zee.expect_response(lambda reply: reply.headers.get("x-static") == "/static/newer/"):
+        reconnect()
     live(zee)
     assert zee.evaluate("window.isOld")
 
     box.fill("")
     zee.route(lambda url: url.partition("?")[0] == zee.url, upgraded, times=1)
     with zee.expect_event("load"):
-        say(gm, "Again")
-    reads(zee, "Again")
+        reconnect()
+    reads(zee, "Upgraded")
     assert not zee.evaluate("window.isOld")

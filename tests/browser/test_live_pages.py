@@ -38,7 +38,7 @@ def test_a_refresh_leaves_choices_typing_focus_and_zoom_alone(seat):
 
     look_at(gm, "Poacher")
     do(gm, "add_condition", which="-label", condition="shaken")
-    reads(zee, "Poacher is now shaken.")
+    reads(zee, "Poacher is now shaken, for 2 rounds.")
 
     expect(zee.get_by_label("Skill", exact=True)).to_have_value("finesse")
     expect(zee.locator("#outlook")).to_contain_text("boost +2")

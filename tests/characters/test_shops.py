@@ -208,23 +208,24 @@ def asked_of(cast):
     return panels.nudges(gm)
 
 
+DISCOUNT = "Ace rolled a critical Barter: grant a discount?"
+
+
 @pytest.mark.parametrize(
-    ("faces", "args", "asks"),
+    ("faces", "args", "asked"),
     [
-        ("2 2 1", {"skill": "barter"}, True),
-        ("2 1 1", {"skill": "barter"}, False),
-        ("2 2 1", {"skill": "charm"}, False),
-        ("2 2 1", {"skill": "barter", "audience": "gm"}, False),
-        ("2 2 1 1 1 1", {"skill": "barter", "kind": "opposed"}, True),
-        ("2 2 1 2 2 3", {"skill": "barter", "kind": "opposed"}, False),
+        ("2 2 1", {"skill": "barter"}, [DISCOUNT]),
+        ("2 1 1", {"skill": "barter"}, []),
+        ("2 2 1", {"skill": "charm"}, ["Ace rolled a critical at Charm. Add an effect?"]),
+        ("2 2 1", {"skill": "barter", "audience": "gm"}, []),
+        ("2 2 1 1 1 1", {"skill": "barter", "kind": "opposed"}, [DISCOUNT]),
+        ("2 2 1 2 2 3", {"skill": "barter", "kind": "opposed"}, []),
     ],
 )
-def test_only_an_open_critical_barter_asks_the_gm_for_a_discount(cast, faces, args, asks):
+def test_only_an_open_critical_barter_asks_the_gm_for_a_discount(cast, faces, args, asked):
     """Ace's Barter and Charm are 5, and the opponent's skill is 7."""
     cast.act(cast.gm, cast.ace, "roll", faces, **args)
-    assert [each.text for each in asked_of(cast)] == [
-        "Ace rolled a critical Barter: grant a discount?"
-    ] * asks
+    assert [each.text for each in asked_of(cast)] == asked
 
 
 def test_the_discount_for_a_critical_is_told_to_those_who_saw_the_roll(cast):

@@ -78,18 +78,23 @@ def test_after_any_step_the_pushed_page_equals_that_viewers_own_get(db, game):
         except Refusal:
             continue
         for page, html in zip(pages, push(*pages), strict=True):
+            if not html:
+                # Only a GET reads the whisper, and from then on the page is pushed again.
+                assert "Psst" in page.client.get(page.url).text
+                (html,) = push(page)
             assert keyless(html) == uncached(page.client, page.url)
         compared += 1
     assert compared >= 8
 
 
-def test_a_pushed_page_does_not_count_a_notice_that_it_shows(cast):
+def test_a_push_reads_nothing_for_someone_who_may_be_away(cast):
     page = OpenPage(cast.owner, cast.fight().encounter)
     say(cast.gm, "@Zee, beware")
+    assert push(page) == [""]
     assert cast.owner.notices.filter(waiting=True).exists()
-    (html,) = push(page)
-    assert "<title>(1)" not in html
-    assert keyless(html) == uncached(page.client, page.url)
+
+    assert "<title>(1)" not in page.client.get(page.url).text
+    assert keyless(push(page)[0]) == uncached(page.client, page.url)
 
 
 def test_a_step_sends_a_small_part_of_the_page(cast):

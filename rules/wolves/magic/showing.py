@@ -30,7 +30,7 @@ def _rows(book: Rulebook, sheet: Sheet) -> Iterator[Row]:
             "A new mage", note="Choose a favoured spirit and your first formulae.", links=(_BEGIN,)
         )
     if not spells.has_focus(sheet):
-        yield Row("No focus in hand", note="A spell needs one. Buy one, and hold it.", tone="bad")
+        yield Row("No focus in hand", note="A spell needs one. Hold yours, or buy one.", tone="bad")
     for key, spell in sorted(sheet.spells.items()):
         forget = Link("Forget", "forget_spell", {"spell": key})
         if flaw := spells.flaw(book, sheet, spell):
