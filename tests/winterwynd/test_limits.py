@@ -46,3 +46,10 @@ def test_an_invite_made_on_the_servers_own_machine_has_the_address_for_others(ca
     settings.SITE_URL = "http://192.168.1.7:8000"
     page = client_for(cast.gm).get(cast.url("people"), HTTP_HOST="localhost:8000")
     assert 'value="http://192.168.1.7:8000/join/' in page.text
+    assert "only on this computer" not in page.text
+
+
+def test_an_invite_that_nobody_else_can_open_says_so(cast, settings):
+    settings.SITE_URL = "http://127.0.0.1:8000"
+    page = client_for(cast.gm).get(cast.url("people"), HTTP_HOST="localhost:8000")
+    assert "It opens only on this computer." in page.text
