@@ -16,7 +16,7 @@ from campaigns.services import campaigns, feed, scenes
 from rules.display import Row, Section, Track
 from tests.campaigns.covers import give_cover
 from tests.campaigns.pages import form_values, submit, words
-from tests.cast import client_for, picture_file, say
+from tests.cast import FIGHTER, client_for, picture_file, say
 from tests.journal.writing import write
 from winterwynd.archive import importing, missing, writing
 from winterwynd.play import overview
@@ -152,3 +152,14 @@ def test_the_menu_has_ones_other_campaigns_but_not_for_a_gm_who_looks_on(cast):
     borrowed = client_for(cast.gm).get(f"/as/{cast.owner.key}{cast.url('table')}")
     assert "Elsewhere Road" not in words(borrowed)
     assert "Stop viewing" in words(borrowed)
+
+
+def test_a_new_campaigns_home_offers_only_what_needs_no_party(cast):
+    before = words(home(cast, cast.gm))
+    assert "Write a journal page" in before
+    assert "Award XP" not in before
+    assert "Clocks and schemes" not in before
+    cast.character(cast.owner, "Zee", FIGHTER)
+    after = words(home(cast, cast.gm))
+    assert "Award XP" in after
+    assert "Clocks and schemes" in after
