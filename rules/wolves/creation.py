@@ -95,6 +95,7 @@ def create(book: Rulebook, ask: Ask) -> Draft[Sheet]:
                 ("proficiencies",),
                 f"{len(proficiencies)} of {free}",
                 tuple(_proficiency_problems(book, sheet)),
+                tuple(_unused(free - len(proficiencies))),
             ),
             *magic,
             outfitting.equipment_step(book, sheet, _advice(sheet)),
@@ -123,6 +124,11 @@ def _proficiency_problems(book: Rulebook, sheet: Sheet) -> Iterator[str]:
     for each in sheet.proficiencies.values():
         if problem := advancement.lacking(book, each, sheet.proficiencies):
             yield problem
+
+
+def _unused(left: int) -> Iterator[str]:
+    if left > 0:
+        yield f"You can still take {count(left, 'free proficiency', 'free proficiencies')}."
 
 
 def _advice(sheet: Sheet) -> Iterator[str]:

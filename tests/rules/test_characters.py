@@ -23,6 +23,15 @@ def create(options=None, **changes):
     return WinterOfWolves(options or {}).create(Ask(choices, strict=True))
 
 
+def test_a_draft_points_out_a_free_proficiency_that_was_not_taken():
+    def advice(draft):
+        return [line for step in draft.steps for line in step.advice]
+
+    assert advice(create()) == []
+    draft = create(proficiencies="simple_weapons", goods="")
+    assert (draft.problems, advice(draft)) == ([], ["You can still take 1 free proficiency."])
+
+
 def test_c1_c2_six_characteristics_have_six_skills_each():
     counts = Counter(skill.characteristic for skill in BOOK.skills.values())
     names = ("strength", "endurance", "dexterity", "intelligence", "perception", "charisma")
