@@ -21,7 +21,7 @@ def hand_out_loot(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     hoards = {k: h for k, h in stores.of_kind(view, Hoard).items() if not _is_empty(h.sheet)}
     loot = _ask_gear(ask, gear)
     hoard = _ask_which(ask, hoards)
-    label = "Anything else" if gear or hoards else "Item"
+    label = "Anything else" if gear or hoards else "An item"
     things = _ask_things(view, ask, label, {"-none": "Nothing"})
     usual = 0 if gear or hoards or things else 10
     money = ask.number("money", "Money", 0, MOST_MONEY, default=usual)
