@@ -66,7 +66,7 @@ def test_loot_asks_for_anything_else_only_after_something():
     def labels(camp):
         return [each.label for each in camp.offer("", "loot", by_gm=True).inputs]
 
-    assert labels(Camp()) == ["Item", "Money"]
+    assert labels(Camp()) == ["An item", "Money"]
     assert labels(Camp(wolf=person("mace")))[-2:] == ["Anything else", "Money"]
 
 
