@@ -62,7 +62,7 @@ def _size(drawing: Drawing) -> int:
 
 
 # The key holds its board weakly, so that only the cache of boards keeps big ones in memory.
-@cached(LRUCache(32 * 2**20, _size), lambda board, *rest: (ref(board), *rest), threading.Lock())
+@cached(LRUCache(48 * 2**20, _size), lambda board, *rest: (ref(board), *rest), threading.Lock())
 def _draw(board: Board, doors: tuple[Door, ...], fog: Fog | None, for_gm: bool) -> Drawing:
     lifted = fog.lifted if fog and not for_gm else None
 

@@ -1,7 +1,8 @@
 """Pages that redraw after a change are drawn one by one, and after the write that caused it.
 
 Python's threads share one processor. Side by side, six pages are all late, and so is the reply to
-whoever acted, which does not wait here.
+whoever acted. A write that shares it also holds the lock for longer, until others time out.
+So writes go one by one too, and before any page that has yet to begin.
 """
 
 import asyncio
@@ -14,18 +15,18 @@ from campaigns.live.stream import Receive, Scope, Send
 
 _MARK = (b"x-queued", b"yes")
 _PATIENCE_SECONDS = 2
-# Across all campaigns. A busy server then falls behind with woken pages, and keeps threads and
-# database connections for people's clicks.
-_PAGES_AT_ONCE = 2
-# A page that takes longer gives its place up, so that it delays no other campaign.
+# A request that takes longer gives its place up, so that it delays no other campaign.
 _PLACE_SECONDS = 0.3
+# Even then. On a busy server every page is slow, and each one let in would slow the rest further.
+_MOST_PAGES = 3
 
 
 class PageQueue:
     def __init__(self, inner: Callable[..., Awaitable[None]]) -> None:
         self.inner = inner
         self.queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.places = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self.pages, self.writes = asyncio.Semaphore(), asyncio.Semaphore()
+        self.most_pages = asyncio.Semaphore(_MOST_PAGES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         campaign = scope["path"].partition("/c/")[2].partition("/")[0]
@@ -33,15 +34,19 @@ class PageQueue:
         async with AsyncExitStack() as held:
             if _MARK in scope["headers"] and scope["method"] == "GET":
                 await held.enter_async_context(self.turn(campaign))
-            elif scope["method"] == "POST" and not queue.locked():
-                await held.enter_async_context(_turn_in(queue))
+            elif scope["method"] == "POST" and campaign:
+                if not queue.locked():
+                    await held.enter_async_context(_turn_in(queue))
+                await held.enter_async_context(_place_in(self.writes, _PATIENCE_SECONDS))
             await self.inner(scope, receive, send)
 
     @asynccontextmanager
     async def turn(self, campaign: str) -> AsyncIterator[None]:
         """To draw pages that a change has woken."""
         queue = self.queues.setdefault(campaign, asyncio.Lock())
-        async with _turn_in(queue), _place_in(self.places):
+        async with _turn_in(queue), self.most_pages, _place_in(self.pages):
+            async with _place_in(self.writes, _PATIENCE_SECONDS):
+                pass  # The writes that had come by now are done.
             yield
 
 
@@ -60,9 +65,15 @@ async def _turn_in(queue: asyncio.Lock) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _place_in(places: asyncio.Semaphore) -> AsyncIterator[None]:
-    await places.acquire()
-    release = cache(places.release)  # So that it happens once.
+async def _place_in(
+    places: asyncio.Semaphore, patience: float | None = None
+) -> AsyncIterator[None]:
+    has_place = False
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience):
+            has_place = await places.acquire()
+    # So that it happens once.
+    release = cache(places.release if has_place else lambda: None)
     timer = asyncio.get_running_loop().call_later(_PLACE_SECONDS, release)
     try:
         yield

@@ -11,8 +11,8 @@ def queued(campaign="a"):
     return {"method": "GET", "path": f"/c/{campaign}/", "headers": [(b"x-queued", b"yes")]}
 
 
-def plain(method):
-    return {"method": method, "path": "/c/a/", "headers": []}
+def plain(method, campaign="a"):
+    return {"method": method, "path": f"/c/{campaign}/", "headers": []}
 
 
 def overlap(first, second, fails=False):
@@ -37,14 +37,20 @@ def overlap(first, second, fails=False):
     return seen[1] == "begins"
 
 
-@pytest.mark.parametrize("first", [queued(), plain("POST")])
-def test_a_woken_page_waits_for_the_write_and_for_other_woken_pages(first):
+@pytest.mark.parametrize("first", [queued(), queued("b"), plain("POST"), plain("POST", "b")])
+def test_a_woken_page_waits_for_writes_and_for_other_woken_pages(first):
     assert not overlap(first, queued())
 
 
-@pytest.mark.parametrize("second", [plain("GET"), plain("POST"), queued("another")])
-def test_a_click_or_another_campaign_never_waits(second):
+@pytest.mark.parametrize("second", [plain("GET"), plain("POST")])
+def test_a_click_never_waits_for_a_woken_page(second):
     assert overlap(queued(), second)
+
+
+def test_writes_go_one_by_one_unless_one_is_slow(monkeypatch):
+    assert not overlap(plain("POST"), plain("POST", "b"))
+    monkeypatch.setattr(page_queue, "_PLACE_SECONDS", 0)
+    assert overlap(plain("POST"), plain("POST", "b"))
 
 
 def test_a_page_that_fails_gives_up_its_turn():
@@ -53,15 +59,19 @@ def test_a_page_that_fails_gives_up_its_turn():
 
 def test_a_slow_page_holds_up_the_next_only_for_a_while(monkeypatch):
     monkeypatch.setattr(page_queue, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(page_queue, "_PLACE_SECONDS", 0)
     assert overlap(queued(), queued())
 
 
-def test_a_flood_of_woken_pages_leaves_database_connections_for_clicks():
+@pytest.mark.parametrize(("seconds", "at_once"), [(60, 1), (0, 3)])
+def test_a_flood_of_woken_pages_leaves_room_for_clicks(monkeypatch, seconds, at_once):
+    monkeypatch.setattr(page_queue, "_PLACE_SECONDS", seconds)
     answering, most = set(), []
 
     async def answer(scope, receive, send):
         answering.add(scope["path"])
-        await asyncio.sleep(0)
+        for _ in range(50):
+            await asyncio.sleep(0)
         most.append(len(answering))
         answering.remove(scope["path"])
 
@@ -70,7 +80,7 @@ def test_a_flood_of_woken_pages_leaves_database_connections_for_clicks():
         await asyncio.gather(*(app(queued(number), None, None) for number in range(50)))
 
     asyncio.run(flood())
-    assert (len(most), max(most)) == (50, 2)
+    assert (len(most), max(most)) == (50, at_once)
 
 
 def test_slow_pages_give_up_their_places_to_other_campaigns(monkeypatch):
