@@ -2,7 +2,7 @@ import argparse
 import json
 import sys
 
-from benchmarks import figures, heavy
+from benchmarks import chromium, figures, heavy
 from tests import postgres
 
 TARGETS = {
@@ -18,10 +18,14 @@ TARGETS = {
     "idle_mb": 150,
     "worst_neighbour_ms": 2000,
     "worst_mb": 600,
+    "forecast_ms": 3000,
+    "soak": 1.1,
+    "paint_ms": None,
     # These are for comparing two checkouts in one sitting, so they have no fixed limit.
     **dict.fromkeys(["attack_ms", "second_viewer_ms", "all_viewers_ms", "many_tables_ms"]),
 }
 HEAVY = ("worst_neighbour_ms", "worst_mb")
+APART = (*HEAVY, "journal", "forecast_ms", "soak", "paint_ms")
 
 
 def tell(title, times):
@@ -36,7 +40,17 @@ def measure(wanted, tables, pages):
         found |= {"worst_neighbour_ms": seconds * 1000, "worst_mb": megabytes}
     if "journal" in wanted:
         found["journal"] = measure_journal(pages)
-    if {*wanted} - {*HEAVY, "journal"}:
+    if "forecast_ms" in wanted:
+        found["forecast_ms"] = figures.first_forecast() * 1000
+    if "soak" in wanted:
+        sizes = figures.soak()
+        print("The soak, in MB:", *map(round, sizes), file=sys.stderr)
+        found["soak"] = max(sizes[5:]) / max(sizes[:5])
+    if "paint_ms" in wanted:
+        own, other = chromium.click_to_paint()
+        tell("From click to paint", {"the attacker": own, "another player": other})
+        found["paint_ms"] = other * 1000
+    if {*wanted} - {*APART}:
         found |= measure_play(wanted, tables)
     return {name: round(found[name], 2) for name in TARGETS if name in wanted}
 

@@ -96,7 +96,8 @@ def weight(browser, page):
             content = browser.fetch(path)
             sizes[path] = len(content)
             content = brotli.decompress(content) if browser.encoding == "br" else content
-            links = re.findall(r'"(/static/[^"]+|\./\w+\.js)"', text(content))
+            # What a script imports only when it is needed is not part of loading the page.
+            links = re.findall(r'(?<!import\()"(/static/[^"]+|\./\w+\.js)"', text(content))
             waiting += [urljoin(path, link) for link in links]
     return sum(sizes.values())
 
@@ -161,10 +162,39 @@ def idle(viewers=1000):
             browser.fetch(world["fight"])
         streams = [browsers[number % 6].listen(world["fight"]) for number in range(viewers)]
         time.sleep(2)
-        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        found = _status(server, "VmRSS") / 1024, _status(server, "Threads")
         for stream in streams:
             stream.close()
-    resident, threads = (
-        int(re.search(rf"{name}:\s*(\d+)", status)[1]) for name in ("VmRSS", "Threads")
-    )
-    return resident / 1024, threads
+    return found
+
+
+def soak(steps=3000):
+    """The server's resident megabytes after each tenth of a long run at one table."""
+    sizes = []
+    with served({}) as (server, (world,)):
+        table = Table(server.port, world)
+        for _ in range(10):
+            for _ in range(steps // 20):
+                table.attack()
+                table.undo()
+            sizes.append(_status(server, "VmRSS") / 1024)
+        table.close()
+    return sizes
+
+
+def first_forecast():
+    """Five characters against ten foes, with the forecast's processes yet to start."""
+    with served({"bandits": 9, "lines": 0}) as (server, (world,)):
+        gm = Browser(server.port, world["sessions"][0])
+        gm.fetch(f"{world['fight']}forecast/")
+        start = time.perf_counter()
+        answer = text(gm.fetch(f"{world['fight']}forecast/?so_far=", partial=True))
+        seconds = time.perf_counter() - start
+    if "figures-row" not in answer:
+        raise RuntimeError("The forecast gave no figures.")
+    return seconds
+
+
+def _status(server, name):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(rf"{name}:\s*(\d+)", status)[1])

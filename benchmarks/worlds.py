@@ -41,7 +41,7 @@ def session(user):
 
 
 @transaction.atomic
-def table(*, big=False, entries=0, steps=0, lines=30, pages=0, posts=0):
+def table(*, big=False, entries=0, steps=0, lines=30, pages=0, posts=0, bandits=6):
     """A GM and five players. It is the turn of the first of them, who stands next to a foe."""
     gm, *players = (User.objects.create_user(new_key()) for _ in range(6))
     stage = Stage(gm, "Bench", "wolves")
@@ -51,7 +51,7 @@ def table(*, big=False, entries=0, steps=0, lines=30, pages=0, posts=0):
     for row, name in enumerate(NAMES, start=18):
         stage.step("", "add_characters", who=name, square=f"T{row}")
     stage.step("", "add_foes", foe="bandit_captain", name="Target", square="U18")
-    stage.step("", "add_foes", foe="bandit", count="6", square="V21")
+    stage.step("", "add_foes", foe="bandit", count=str(bandits), square="V21")
     if big:
         for square in ("AE20", "CC90", "FA150"):
             stage.step("", "add_foes", foe="wolf", count="16", square=square)

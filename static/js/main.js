@@ -5,13 +5,11 @@ import "./drafts.js";
 import "./forms.js";
 import { isLost } from "./answers.js";
 import { listen } from "./live.js";
-import "./mentions.js";
 import { refresh } from "./page.js";
 import "./pickers.js";
 import "./progress.js";
 import "./search.js";
 import "./shown.js";
-import "./titles.js";
 import { toast } from "./toasts.js";
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -70,6 +68,12 @@ document.addEventListener("drawn", ({ detail }) => {
   if (detail.query == null || !goToOffer) return;
   goToOffer = false;
   document.querySelector("#choice :is(select, input:not([type=hidden]), #commit)")?.focus();
+});
+
+// Suggestions are fetched at the first key, since many a visit has none.
+document.addEventListener("input", ({ target, isTrusted }) => {
+  if (target.matches("[data-links]")) import("./titles.js").then((it) => it.offerTitles(target, isTrusted));
+  if (target.matches("[data-draft] [name=text]")) import("./mentions.js").then((it) => it.offerNames(target, isTrusted));
 });
 
 // Where the log is out of sight, as on a phone, new dice and talk show for a moment.

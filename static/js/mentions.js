@@ -19,14 +19,14 @@ function ask({ elements: { scene, to } }) {
   return fetch(`${document.body.dataset.names}?${query}`).then((reply) => reply.json()).catch(() => ({}));
 }
 
-document.addEventListener("input", async ({ target, isTrusted }) => {
-  const text = isTrusted && target.matches("[data-draft] [name=text]") ? typed(target) : undefined;
+export async function offerNames(target, isTyped) {
+  const text = isTyped ? typed(target) : undefined;
   if (text === undefined) return withdraw("Names");
   const { names: all = [] } = await (names ??= ask(target.form));
   if (document.activeElement !== target || typed(target) !== text) return;
   const fitting = all.filter(([name]) => ` ${plain(name)}`.includes(` ${plain(text)}`));
   const end = target.selectionStart;
   suggest(target, "Names", fitting.slice(0, MOST), (name) => target.setRangeText(`${name} `, end - text.length, end, "end"));
-});
+}
 
 document.addEventListener("focusout", () => (names = null));

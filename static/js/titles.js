@@ -16,11 +16,11 @@ function choose(control, title) {
   control.setRangeText(isWhole ? title : `${title}]]`, start, isWhole ? control.value.length : control.selectionStart + closed, "end");
 }
 
-document.addEventListener("input", async ({ target, isTrusted }) => {
-  const asked = isTrusted && target.matches("[data-links]") && typed(target);
+export async function offerTitles(target, isTyped) {
+  const asked = isTyped && typed(target);
   if (!asked) return withdraw("Pages");
   const url = `${document.body.dataset.titles}?${new URLSearchParams({ q: asked.text })}`;
   const { titles = [] } = await fetch(url).then((reply) => reply.json()).catch(() => ({}));
   if (document.activeElement !== target || typed(target)?.text !== asked.text) return;
   suggest(target, "Pages", titles.map((title) => [title]), (title) => choose(target, title));
-});
+}

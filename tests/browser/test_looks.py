@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
 
 from tests.browser.playing import press
 
@@ -72,3 +73,22 @@ def test_a_sheet_prints_on_one_page(seat, paper):
     page.locator(".character.mine a").click()
     page.wait_for_url("**/characters/*/")
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+RULES = """text => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(text);
+    return [...sheet.cssRules].flatMap(rule => rule.cssText.split("\\n"));
+}"""
+
+
+def test_a_minified_style_sheet_has_the_same_selectors(seat):
+    """Within a container query, the minifier joins `.a :is(b)`. Write `.a *:is(b)` there."""
+    page = seat("Zee", "")
+
+    def selectors(text):
+        return [line.partition("{")[0] for line in page.evaluate(RULES, text)]
+
+    for source in sorted((settings.STATICFILES_DIRS[0] / "css").iterdir()):
+        served = page.request.get(urljoin(page.url, f"/static/css/{source.name}")).text()
+        assert selectors(served) == selectors(source.read_text("utf-8")) != []

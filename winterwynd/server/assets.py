@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import rcssmin
 import rjsmin
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -15,6 +16,8 @@ from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
 from winterwynd.server.files import scratch
+
+_MINIFIERS = {".js": rjsmin.jsmin, ".css": rcssmin.cssmin}
 
 
 class Versioned(StaticFilesStorage):
@@ -64,9 +67,8 @@ def _fill(folder: Path, sources: dict[str, Path]) -> None:
         draft, own = aside / "static", Path(settings.STATICFILES_DIRS[0])
         for name, source in sources.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            # Not styles: rcssmin joins `.a :is(b)` within a container query, which changes it.
-            if source.is_relative_to(own) and source.suffix == ".js":
-                (draft / name).write_bytes(rjsmin.jsmin(source.read_bytes()))
+            if source.is_relative_to(own) and (minify := _MINIFIERS.get(source.suffix)):
+                (draft / name).write_bytes(minify(source.read_bytes()))
             else:
                 shutil.copy2(source, draft / name)
             # Brotli is slow to make, so it is kept for what every player's page loads.
