@@ -1,6 +1,6 @@
 """Reading a character's row as the rules see it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from threading import Lock
 from typing import Any
@@ -24,7 +24,7 @@ Cast = dict[str, tuple[Character, Actor[Any]]]
 """By key: each character's row, and what the rules see of it."""
 
 STASH = "stash"
-_last_read: LRUCache[Hashable, tuple[storage.Json, Any]] = LRUCache(1500)
+_last_read: LRUCache[tuple[Any, ...], tuple[storage.Json, Any]] = LRUCache(1500)
 _lock = Lock()
 _PARTY = Q(kind__in=[Character.Kind.PLAYER, Character.Kind.STASH], status=Character.Status.ACTIVE)
 # What reading stored JSON raises once someone has tampered with it.
