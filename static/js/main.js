@@ -70,10 +70,10 @@ document.addEventListener("drawn", ({ detail }) => {
   document.querySelector("#choice :is(select, input:not([type=hidden]), #commit)")?.focus();
 });
 
-// Suggestions are fetched at the first key, since many a visit has none.
+// Suggestions are fetched at the first key, since many a visit has none. Offline, one types without them.
 document.addEventListener("input", ({ target, isTrusted }) => {
-  if (target.matches("[data-links]")) import("./titles.js").then((it) => it.offerTitles(target, isTrusted));
-  if (target.matches("[data-draft] [name=text]")) import("./mentions.js").then((it) => it.offerNames(target, isTrusted));
+  if (target.matches("[data-links]")) import("./titles.js").then((it) => it.offerTitles(target, isTrusted), () => {});
+  if (target.matches("[data-draft] [name=text]")) import("./mentions.js").then((it) => it.offerNames(target, isTrusted), () => {});
 });
 
 // Where the log is out of sight, as on a phone, new dice and talk show for a moment.
