@@ -170,7 +170,6 @@ def test_a_dungeon_over_two_evenings(seat, campaign, hero, guard, beast, best_di
     stands_on(player, hero, "E4")
     expect(player.locator(".token.down", has_text=guard)).to_have_count(2)
     assert beast not in player.locator("#tokens").text_content()
-    settled(player)
     door(player, 2).scroll_into_view_if_needed()
     door(player, 2).tap()
     expect(player.locator(".token", has_text=beast)).to_have_count(1)
