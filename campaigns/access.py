@@ -116,8 +116,17 @@ def pins(member: Membership, *scenes: Scene) -> QuerySet[Pin]:
 
 
 def waiting_notices(member: Membership) -> QuerySet[Notice]:
-    muted = [each.split()[0] for each in member.muted if each.endswith(" app")]
-    return member.notices.filter(waiting=True).exclude(kind__in=muted).order_by("id")
+    return member.notices.filter(waiting=True).exclude(kind__in=_muted(member)).order_by("id")
+
+
+def notice_count(member: Membership) -> int:
+    """Of the `waiting_notices`."""
+    muted = _muted(member)
+    return sum(kind not in muted for kind in member.waiting_kinds)
+
+
+def _muted(member: Membership) -> list[str]:
+    return [each.split()[0] for each in member.muted if each.endswith(" app")]
 
 
 def campaigns_run_by(request: HttpRequest) -> QuerySet[Campaign]:

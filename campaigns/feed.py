@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import groupby
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -149,8 +150,7 @@ def cached(
     member: Membership, scene: Scene, where: Q | None = None, *, read_to: int | None = None
 ) -> Page:
     """The newest, for a live page. Readers who may see the same entries share their reading."""
-    entries = access.entries(member, scene).filter(where or Q()).order_by("-id")
-    ids = tuple(entries.values_list("id", flat=True)[: PAGE + 1])
+    ids = _newest_ids(member, scene, where or Q())
     rows = page_cache.get_or_set(
         member.campaign,
         ("feed", ids, member.is_gm),
@@ -158,6 +158,27 @@ def cached(
     )
     page = _page(member, rows, read_to, PAGE)
     return replace(page, lines=[*_joined(page.lines)])
+
+
+def _newest_ids(member: Membership, scene: Scene, where: Q) -> tuple[int, ...]:
+    """Most players have no private entry among the newest, and so need no query of their own."""
+    if not member.is_gm:
+        key = ("newest entries", scene.pk, where)
+        ids, in_private = page_cache.get_or_set(member.campaign, key, lambda: _open(scene, where))
+        if member.pk not in in_private:
+            return ids
+    entries = access.entries(member, scene).filter(where).order_by("-id")
+    return tuple(entries.values_list("id", flat=True)[: PAGE + 1])
+
+
+def _open(scene: Scene, where: Q) -> tuple[tuple[int, ...], set[UUID]]:
+    """The newest entries for the whole table, and who has private ones among them."""
+    entries = FeedEntry.objects.filter(where, scene=scene).order_by("-id")
+    table = entries.filter(audience=FeedEntry.Audience.TABLE)
+    ids = tuple(table.values_list("id", flat=True)[: PAGE + 1])
+    oldest = ids[-1] if len(ids) > PAGE else 0
+    private = entries.filter(audience=FeedEntry.Audience.PRIVATE, id__gt=oldest)
+    return ids, {each for pair in private.values_list("confidant", "whisperer") for each in pair}
 
 
 def _joined(lines: list[Line]) -> Iterator[Line]:

@@ -48,11 +48,11 @@ def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> 
         "claims": panels.claims(member),
     }
     shown = [line.key for line in context["feed"].lines]
-    if _has_unread(member, shown):
-        # A stream stays open for a while after a laptop has gone to sleep.
-        if not is_asked:
-            raise MustAsk
+    if is_asked:
         bookmarks.settle_lines(member, shown)
+    elif bookmarks.has_unread_lines(member, shown):
+        # A stream stays open for a while after a laptop has gone to sleep.
+        raise MustAsk
     context["struck"] = _struck(context["feed"], context["view"])
     if member.is_gm:
         context["fields"] = preparing.editable(found)
@@ -61,14 +61,6 @@ def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> 
     if member.is_gm and found.phase in BETWEEN_FIGHTS:
         context["afterwards"] = panels.gm_tools(member, query, found.scene, beaten_foes(loaded))
     return context
-
-
-def _has_unread(member: Membership, lines: list[str]) -> bool:
-    # Only a command gives someone something to read, so the cached set leaves nobody out.
-    behind = partial(bookmarks.members_behind, member.campaign)
-    if member.pk not in page_cache.get_or_set(member.campaign, "behind", behind):
-        return False
-    return bookmarks.unread(member, entry__command__key__in=lines).exists()
 
 
 def choice_in(sent: QueryDict) -> viewing.Choice:

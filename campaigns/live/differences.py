@@ -1,9 +1,13 @@
 """A page as its difference from the last one sent. `static/js/live.js` puts it together."""
 
+import re
 from array import array
 
 Part = str | list[int]
 """A new line, or the start and the length of a run of the last page's lines."""
+
+# Deeply indented lines stay with the one above. Comparing each would take a fifth of a page's time.
+_BREAK = re.compile(r"\n(?= {0,4}<)")
 
 
 class Differences:
@@ -12,7 +16,7 @@ class Differences:
         self.sent = array("q")
 
     def of(self, html: str) -> list[Part]:
-        lines = html.split("\n")
+        lines = _BREAK.split(html)
         old, self.sent = self.sent, array("q", map(hash, lines))
         places = {line: number for number, line in enumerate(old)}
         parts: list[Part] = []

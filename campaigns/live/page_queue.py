@@ -7,7 +7,7 @@ So writes go one by one too, and before any page that has yet to begin.
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from functools import cache
 from weakref import WeakValueDictionary
 
@@ -36,47 +36,41 @@ class PageQueue:
                 await held.enter_async_context(self.turn(campaign))
             elif scope["method"] == "POST" and campaign:
                 if not queue.locked():
-                    await held.enter_async_context(_turn_in(queue))
-                await held.enter_async_context(_place_in(self.writes, _PATIENCE_SECONDS))
+                    await held.enter_async_context(_holding(queue, _PATIENCE_SECONDS))
+                await held.enter_async_context(
+                    _holding(self.writes, _PATIENCE_SECONDS, _PLACE_SECONDS)
+                )
             await self.inner(scope, receive, send)
 
     @asynccontextmanager
     async def turn(self, campaign: str) -> AsyncIterator[None]:
         """To draw pages that a change has woken."""
         queue = self.queues.setdefault(campaign, asyncio.Lock())
-        async with _turn_in(queue), self.most_pages, _place_in(self.pages):
-            async with _place_in(self.writes, _PATIENCE_SECONDS):
+        place = _holding(self.pages, patience=None, longest=_PLACE_SECONDS)
+        async with _holding(queue, _PATIENCE_SECONDS), self.most_pages, place:
+            async with _holding(self.writes, _PATIENCE_SECONDS):
                 pass  # The writes that had come by now are done.
             yield
 
 
 @asynccontextmanager
-async def _turn_in(queue: asyncio.Lock) -> AsyncIterator[None]:
-    """Goes ahead out of turn rather than wait for a slow request, such as an upload."""
-    is_first = False
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            is_first = await queue.acquire()
-    try:
-        yield
-    finally:
-        if is_first:
-            queue.release()
-
-
-@asynccontextmanager
-async def _place_in(
-    places: asyncio.Semaphore, patience: float | None = None
+async def _holding(
+    places: asyncio.Lock | asyncio.Semaphore,
+    patience: float | None,
+    longest: float | None = None,
 ) -> AsyncIterator[None]:
+    """After `patience` it goes ahead out of turn, rather than wait for a slow upload, say.
+
+    After `longest` it gives its place to the next, and carries on.
+    """
     has_place = False
     with suppress(TimeoutError):
         async with asyncio.timeout(patience):
             has_place = await places.acquire()
     # So that it happens once.
     release = cache(places.release if has_place else lambda: None)
-    timer = asyncio.get_running_loop().call_later(_PLACE_SECONDS, release)
-    try:
+    with ExitStack() as leaving:
+        leaving.callback(release)
+        if longest is not None:
+            leaving.callback(asyncio.get_running_loop().call_later(longest, release).cancel)
         yield
-    finally:
-        timer.cancel()
-        release()

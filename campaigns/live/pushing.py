@@ -19,7 +19,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from campaigns.live.hub import Listener
-from campaigns.models import Membership
+from campaigns.models import Membership, Notice
 from campaigns.web import page_cache
 
 log = logging.getLogger(__name__)
@@ -98,6 +98,7 @@ def _still_entitled(listeners: Sequence[Listener]) -> dict[Listener, Membership]
     signed_in = set(sessions.values_list("session_key", flat=True))
     rows = Membership.objects.filter(campaign_id=listeners[0].campaign, user__is_active=True)
     members = {(each.key, each.user_id): each for each in rows.select_related("campaign", "user")}
+    _read_notices(list(members.values()))
     return {
         listener: member
         for listener, page in pages.items()
@@ -106,3 +107,10 @@ def _still_entitled(listeners: Sequence[Listener]) -> dict[Listener, Membership]
         and page.session in signed_in
         and member.user.get_session_auth_hash() == page.proof
     }
+
+
+def _read_notices(members: Sequence[Membership]) -> None:
+    """In one query for all."""
+    waiting = Notice.objects.filter(member__in=members, waiting=True).values_list("member", "kind")
+    for member in members:
+        member.waiting_kinds = [kind for whose, kind in waiting if whose == member.pk]

@@ -1,5 +1,6 @@
 import uuid
 from datetime import date, timedelta
+from functools import cached_property
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator
@@ -103,6 +104,11 @@ class Membership(models.Model):
     @property
     def is_gm(self) -> bool:
         return self.role == self.Role.GM
+
+    @cached_property
+    def waiting_kinds(self) -> list[str]:
+        """The kind of each notice that waits for them, read once for a page."""
+        return list(self.notices.filter(waiting=True).values_list("kind", flat=True))
 
 
 class InviteQuerySet(models.QuerySet["Invite"]):

@@ -8,7 +8,7 @@ from django.db import IntegrityError, OperationalError, connection
 from django.db.models import QuerySet
 
 from campaigns import access
-from campaigns.models import Bookmark, Campaign, Membership, Notice, Scene
+from campaigns.models import Bookmark, Membership, Notice, Scene
 
 # By member and scene, those that found the database busy.
 _waiting: dict[tuple[UUID, int], int] = {}
@@ -32,26 +32,31 @@ def catch_up(member: Membership, scene: Scene) -> int:
     return was
 
 
-def members_behind(campaign: Campaign) -> set[UUID]:
-    """Those who have been told of something, and have yet to read it."""
-    found = Notice.objects.filter(member__campaign=campaign, waiting=True, kind__in=Notice.TO_READ)
-    return set(found.values_list("member", flat=True))
+def has_unread_lines(member: Membership, keys: Iterable[str]) -> bool:
+    """Whether a notice that they have yet to read tells of one of these lines."""
+    return _is_behind(member) and _unread(member, entry__command__key__in=list(keys)).exists()
 
 
-def unread(member: Membership, **which: object) -> QuerySet[Notice]:
+def _is_behind(member: Membership) -> bool:
+    return any(kind in Notice.TO_READ for kind in member.waiting_kinds)
+
+
+def _unread(member: Membership, **which: object) -> QuerySet[Notice]:
     return member.notices.filter(waiting=True, kind__in=Notice.TO_READ, **which)
 
 
 def settle_lines(member: Membership, keys: Iterable[str]) -> None:
     """For a page that shows only some of a scene's lines."""
-    settle(member, entry__command__key__in=list(keys))
+    if _is_behind(member):
+        settle(member, entry__command__key__in=list(keys))
 
 
 def settle(member: Membership, **which: object) -> None:
     """They have read what these notices tell of."""
     if member.is_borrowed:
         return
-    if ids := list(unread(member, **which).values_list("pk", flat=True)):
+    if ids := list(_unread(member, **which).values_list("pk", flat=True)):
+        vars(member).pop("waiting_kinds", None)
         try:
             with _without_waiting():
                 _settle(ids)

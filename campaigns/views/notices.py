@@ -36,7 +36,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
 
 def count(request: HttpRequest, campaign: str) -> HttpResponse:
     """For a hidden tab's title, since such a tab has given up its stream."""
-    waiting = access.waiting_notices(access.member(request, campaign)).count()
+    waiting = access.notice_count(access.member(request, campaign))
     return HttpResponse(waiting, content_type="text/plain")
 
 

@@ -69,7 +69,7 @@ class Header:
 
 def frame(member: Membership, path: str, here: str | None, *, is_whole: bool) -> dict[str, Any]:
     """What every page of a campaign is given."""
-    campaign, notices = member.campaign, access.waiting_notices(member).count()
+    campaign, notices = member.campaign, access.notice_count(member)
     # A redraw keeps the list that the page began with, and so saves a query.
     others = access.other_campaigns(member)[:8] if is_whole else ()
     return {

@@ -145,9 +145,10 @@ def tell_of_default(write: Write, encounter: Encounter, state: AnyState) -> None
 
 def _settle_missed(write: Write, encounter: Encounter, state: AnyState) -> None:
     """Word of a turn that a deadline took waits until its player is back."""
-    command, told = write.command, notices.about(write, missed_subject(encounter))
+    command = write.command
     if not encounter.turn_minutes and command.kind != Command.Kind.DEADLINE:
         return
+    told = notices.about(write, missed_subject(encounter))
     if command.undoes:
         told.filter(occasion=command.undoes.key).delete()
     elif not (encounter.turn_minutes and state.fight.running):

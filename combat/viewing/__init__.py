@@ -1,6 +1,7 @@
 """One viewer's copy of an encounter. The page is drawn from this and from nothing else."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from campaigns.models import Membership
 from combat import drawing
@@ -59,7 +60,7 @@ class View:
     def preparing(self) -> bool:
         return not (self.round or self.exploring or self.ended)
 
-    @property
+    @cached_property
     def order(self) -> list[order.Group]:
         return order.groups(self.tokens)
 
@@ -71,7 +72,7 @@ class View:
     def asleep(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.token.dormant]
 
-    @property
+    @cached_property
     def on_the_map(self) -> list[Token]:
         """The fallen lie underneath. The rest keep their sequence, so that a move can glide."""
         placed = (token for token in self.tokens if token.place)

@@ -19,14 +19,19 @@ function ask({ elements: { scene, to } }) {
   return fetch(`${document.body.dataset.names}?${query}`).then((reply) => reply.json()).catch(() => ({}));
 }
 
+// More may have been typed since the list was drawn.
+function choose(control, name) {
+  const [end, text] = [control.selectionStart, typed(control)];
+  if (text !== undefined) control.setRangeText(`${name} `, end - text.length, end, "end");
+}
+
 export async function offerNames(target, isTyped) {
   const text = isTyped ? typed(target) : undefined;
   if (text === undefined) return withdraw("Names");
   const { names: all = [] } = await (names ??= ask(target.form));
   if (document.activeElement !== target || typed(target) !== text) return;
   const fitting = all.filter(([name]) => ` ${plain(name)}`.includes(` ${plain(text)}`));
-  const end = target.selectionStart;
-  suggest(target, "Names", fitting.slice(0, MOST), (name) => target.setRangeText(`${name} `, end - text.length, end, "end"));
+  suggest(target, "Names", fitting.slice(0, MOST), (name) => choose(target, name));
 }
 
 document.addEventListener("focusout", () => (names = null));

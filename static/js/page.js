@@ -17,6 +17,7 @@ let missed = null; // A query whose request failed, which is still wanted.
 
 let mustAsk = () => false;
 let pushed = null; // The newest page from the stream, until it is drawn. It has nothing opened.
+let replied = null; // The page from a write's reply, which the stream will bring again.
 let hasChosen = location.search.length > 1; // Something is open that the page would not open by itself.
 
 export function refresh(query) {
@@ -39,8 +40,11 @@ export function refreshQueued() {
   next();
 }
 
+const keyless = (html) => html.replace(/name="(csrfmiddlewaretoken|once)" value="[^"]*"/g, "");
+
 export function offer(html) {
-  pushed = html;
+  pushed = replied && keyless(html) === keyless(replied) ? null : html;
+  replied = null;
   next();
 }
 
@@ -80,7 +84,8 @@ export function writeStarted() {
   return (query, html) => {
     writes -= 1;
     // Anything else that has come meanwhile may be older than the reply, or newer.
-    if (html && openings === before && !(busy || writes || wanted || pushed || pause)) return draw(html, query);
+    replied = openings === before && !(busy || writes || wanted || pushed || pause) ? html : null;
+    if (replied) return draw(html, query);
     want(openings === before ? query : null);
   };
 }

@@ -10,7 +10,8 @@ function typed({ value, selectionStart, dataset }) {
 }
 
 function choose(control, title) {
-  const { start } = typed(control);
+  const start = typed(control)?.start;
+  if (start === undefined) return;
   const isWhole = control.dataset.links === "title";
   const closed = control.value.startsWith("]]", control.selectionStart) ? 2 : 0;
   control.setRangeText(isWhole ? title : `${title}]]`, start, isWhole ? control.value.length : control.selectionStart + closed, "end");

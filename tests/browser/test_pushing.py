@@ -14,6 +14,7 @@ def test_a_move_shows_at_once_and_reaches_everyone_with_no_request_for_the_page(
     for page in (zee, ace):
         live(page)
         page.on("request", lambda request: request.method == "GET" and asked.append(request.url))
+    zee.evaluate("drawn = 0; document.addEventListener('drawn', () => drawn++)")
     link = Link(zee)
     click_square(zee, "F5")
     held = link.write()
@@ -23,6 +24,8 @@ def test_a_move_shows_at_once_and_reaches_everyone_with_no_request_for_the_page(
         stands_on(page, "Zee", "F5")
         reads(page, "Zee walks to F5.")
     assert asked == []
+    # The stream has brought Zee the same page as the reply did.
+    assert zee.evaluate("drawn") == 1
 
     link.holding = True
     click_square(zee, "F4")
