@@ -168,7 +168,7 @@ def idle(viewers=1000):
     return found
 
 
-def soak(steps=2000):
+def soak(steps=6000):
     """The server's resident megabytes after each tenth of a long run at one table."""
     sizes = []
     with served({}) as (server, (world,)):

@@ -19,7 +19,7 @@ def brought_up_to_date(system: type[AnyGame], own: Catalogue, edition: int) -> C
     for kind, shelf in system.starting_catalogue().items():
         for key in shelf.keys() & shelves[kind].keys():
             filled = _with_new_fields(shelves[kind][key], shelf[key])
-            if _is_whole(filled, shelves):
+            if filled is not shelves[kind][key] and _is_whole(filled, shelves):
                 shelves[kind][key] = filled
     essential = {kind.key for kind in system.kinds if not kind.can_remove}
     taken = {key for shelf in shelves.values() for key in shelf}

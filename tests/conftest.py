@@ -9,10 +9,13 @@ import psycopg
 import pytest
 from django.db import connection
 
+from campaigns.keys import new_key
 from campaigns.live import broadcast
+from campaigns.models import Campaign
 from tests import migrated, mocks
 from tests.cast import Cast
 from tests.server import Server
+from tests.snapshot import Snapshot
 from winterwynd.server import rates
 from winterwynd.server.environment import DATABASE
 
@@ -22,6 +25,9 @@ ON_BOTH_DATABASES = (
     "tests/upgrades/",
     "tests/combat/test_every_game.py::test_every_offer_of_a_fight_draws_and_survives_nonsense",
 )
+# These count as marked `slow`, and so does every test with a browser or a server process.
+SLOW = ("tests/released/test_releases.py::test_a_database_opens_whole", "tests/hosting/")
+SLOW_FIXTURES = {"chromium", "serve", "empty_data"}
 
 
 def pytest_addoption(parser):
@@ -42,10 +48,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(ON_BOTH_DATABASES) or "transactional_db" in item.fixturenames:
             item.add_marker("both_databases")
+        if item.nodeid.startswith(SLOW) or SLOW_FIXTURES & {*item.fixturenames}:
+            item.add_marker("slow")
     yield
     # Slow tests go first, so that no worker is left with one at the end. The browser's stay
     # together, to share one browser and one server.
-    items.sort(key=lambda item: [name not in item.fixturenames for name in ("chromium", "serve")])
+    items.sort(
+        key=lambda item: ("chromium" not in item.fixturenames, not item.get_closest_marker("slow"))
+    )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -76,9 +86,22 @@ def fresh_rate_limits():
     rates.limiter.storage.reset()
 
 
+@pytest.fixture(scope="session")
+def first_cast(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        return Snapshot(Cast)
+
+
 @pytest.fixture
-def cast(db):
-    return Cast()
+def cast(first_cast, db, settings):
+    cast = first_cast.restored()
+    # Neither its uploads nor the caches, which go by its stamps, may outlast a test.
+    shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)
+    stamps = {"stamp": new_key(), "rules_stamp": new_key()}
+    Campaign.objects.update(**stamps)
+    for member in (cast.gm, cast.owner, cast.other):
+        vars(member.campaign).update(stamps)
+    return cast
 
 
 @pytest.fixture

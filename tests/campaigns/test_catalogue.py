@@ -30,6 +30,7 @@ def remove(cast, kind, key):
     return send(client_for(cast.gm), cast.url("catalogue-remove", kind, key), answer="yes")
 
 
+@pytest.mark.slow
 def test_every_entry_comes_through_its_form_unchanged(table):
     gm, before = client_for(table.gm), table.game.catalogue
     for kind, shelf in before.items():
@@ -57,6 +58,7 @@ def test_an_entry_of_any_kind_can_be_copied_under_any_name(table):
 
 @pytest.mark.parametrize("bad", ["", "9" * 5000, "-999999", "a\0b", "雪" * 999], ids=range(5))
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_bad_input_gets_a_message_and_stays_in_the_form(table, bad):
     gm, before = client_for(table.gm), table.game.catalogue
     for kind in table.game.kinds:

@@ -84,6 +84,7 @@ def test_with_every_option_at_its_limit(table, high):
     assert table.can_roll_a_draft()
 
 
+@pytest.mark.slow
 def test_with_whole_kinds_removed(table):
     kinds = [kind for kind in reversed(table.game.kinds) if kind.can_remove]
     # Twice or more, since an entry goes only after those that refer to it.

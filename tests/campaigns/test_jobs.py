@@ -62,6 +62,7 @@ def archive(cast):
 
 
 @pytest.mark.parametrize("step", [1, 2, 8, 13, 19])
+@pytest.mark.slow
 def test_an_import_that_is_cut_off_is_never_seen_and_then_removed(
     archive, step, monkeypatch, settings
 ):

@@ -40,6 +40,7 @@ either_ground = pytest.mark.parametrize("board", [Board.blank(4, 3), None], ids=
 
 @either_ground
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_random_play_draws_for_everyone_and_undoes_to_where_it_began(table, board, seed):
     fight, game, chance, dice = (
         fighting(table, board),
@@ -72,6 +73,7 @@ def test_random_play_draws_for_everyone_and_undoes_to_where_it_began(table, boar
 
 
 @either_ground
+@pytest.mark.slow
 def test_every_offer_of_a_fight_draws_and_survives_nonsense(table, board):
     fight, gm, zee = fighting(table, board), client_for(table.gm), table.zee.key
     offers = fights.offers(table.game, fight.state, zee, by_gm=True)

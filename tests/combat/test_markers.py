@@ -21,7 +21,8 @@ MARKER = "Xyzzy"
 
 def is_magenta(content):
     """By the colour alone, so that it is found even under full transparency."""
-    colours = Image.open(BytesIO(content)).convert("RGB").getcolors(2**24)
+    picture = Image.open(BytesIO(content)).convert("RGB")
+    colours = picture.getcolors(picture.width * picture.height)
     return any(red > 180 and green < 90 and blue > 180 for _, (red, green, blue) in colours)
 
 

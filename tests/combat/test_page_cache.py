@@ -48,6 +48,7 @@ def random_step(cast, fight, chance, dice):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_in_random_play_every_viewers_cached_page_equals_an_uncached_one(db, game):
     cast, chance, dice = seated(game), random.Random(game), SeededDice(game)
     fight = fighting(cast, Board.blank(4, 3))

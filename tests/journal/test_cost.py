@@ -1,5 +1,6 @@
 """SQLite counts its own steps, which is the same on every machine."""
 
+import pytest
 from django.db import connection
 
 from benchmarks import journals
@@ -9,6 +10,7 @@ from tests.cast import Cast, client_for
 __test__ = connection.vendor == "sqlite"
 
 
+@pytest.mark.slow
 def test_the_databases_work_does_not_follow_the_size_of_the_campaign(db):
     def work(size):
         cast = Cast(str(size))

@@ -249,6 +249,7 @@ def test_a_released_archive_is_searchable(db):
     assert_searchable(gm)
 
 
+@pytest.mark.slow
 def test_the_released_database_is_searchable(transactional_db, tmp_path):
     gms = released.from_database(tmp_path)
     assert_searchable(next(gm for gm in gms if gm.campaign.system == "wolves"))

@@ -397,11 +397,13 @@ def play_out(playing, steps):
 
 
 @plays(12)
+@pytest.mark.slow
 def test_random_fights_keep_the_contract(key, random):
     play_out(Fighting(key, random), 60)
 
 
 @plays(6)
+@pytest.mark.slow
 def test_random_exploring_keeps_the_contract(key, random):
     play_out(Exploring(key, random), 60)
 
@@ -416,6 +418,7 @@ def test_random_downtime_keeps_the_contract(key, random):
 
 @pytest.mark.parametrize("manner", [Fighting, Exploring, Resting])
 @plays(4)
+@pytest.mark.slow
 def test_random_play_with_magic_effects_and_projects_keeps_the_contract(key, manner, random):
     play_out(powerful(manner(key, random)), 50)
 

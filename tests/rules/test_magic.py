@@ -392,6 +392,7 @@ def test_a_foe_who_casts_does_so_in_a_suggested_turn_and_walks_into_range_first(
     assert automatic.suggestion(table.game, table.state) == ["go on casting"]
 
 
+@pytest.mark.slow
 def test_a_party_with_a_mage_for_one_fighter_wins_about_as_often():
     game = WinterOfWolves()
     common = {

@@ -23,11 +23,13 @@ FUTURES = {
 
 @pytest.mark.parametrize("future", FUTURES)
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_released_archive(db, monkeypatch, game, future):
     FUTURES[future](monkeypatch)
     play_on(released.from_archive(game))
 
 
+@pytest.mark.slow
 def test_the_released_database(transactional_db, tmp_path):
     gms = released.from_database(tmp_path)
     assert {gm.campaign.system for gm in gms} == set(GAMES)

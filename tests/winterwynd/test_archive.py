@@ -192,6 +192,7 @@ def spoil(value, chance):
         value[key] = chance.choice([None, "", "zzz", -1, 0, 1, 10**8, [], {}, True])
 
 
+@pytest.mark.slow
 def test_whatever_edit_is_accepted_leaves_every_page_working(cast, archive):
     chance, files, client = random.Random(1), unpacked(archive), client_for(cast.gm)
     accepted = 0

@@ -63,6 +63,7 @@ def pages(cast, fight):
 
 
 @pytest.mark.parametrize("text", NONSENSE)
+@pytest.mark.slow
 def test_no_form_breaks(cast, text):
     fight = enrich(cast)
     client, tried = client_for(cast.gm), set()

@@ -455,6 +455,7 @@ def test_every_write_that_someone_can_reach_has_valid_data(rows, writes):
 @pytest.mark.parametrize(
     "person", [pytest.param("gm", marks=pytest.mark.both_databases), *PEOPLE[1:]]
 )
+@pytest.mark.slow
 def test_everyone_gets_what_the_table_says(cast, rows, writes, person):
     if person == "stranger":
         client = client_for(campaigns.create_campaign(account("Far"), "Thaw", cast.game.key))

@@ -49,6 +49,7 @@ def wait_for(visitor):
     raise TimeoutError("The server did not start.")
 
 
+@pytest.mark.slow
 def test_a_django_developers_first_steps(manage):
     assert "no issues" in finished(manage("check"))
     finished(manage("migrate"))

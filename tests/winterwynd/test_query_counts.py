@@ -43,6 +43,7 @@ def grow(cast, name):
 
 
 @pytest.mark.parametrize("who", ["gm", "owner"])
+@pytest.mark.slow
 def test_no_pages_queries_grow(cast, rows, who):  # noqa: F811
     client = client_for(getattr(cast, who))
     pages = [url for method, url, _ in rows if method != "POST"]

@@ -97,6 +97,7 @@ def demo(tmp_path):
     stop()
 
 
+@pytest.mark.slow
 def test_the_demo_is_added_once_and_keeps_out_of_the_real_data(demo, tmp_path):
     def visit_all(output):
         url = re.search(r"is at (\S+)/", output)[1]
