@@ -20,12 +20,13 @@ TARGETS = {
     "worst_mb": 600,
     "forecast_ms": 3000,
     "soak": 1.1,
+    "catch_up_ms": 10_000,
     "paint_ms": None,
     # These are for comparing two checkouts in one sitting, so they have no fixed limit.
     **dict.fromkeys(["attack_ms", "second_viewer_ms", "all_viewers_ms", "many_tables_ms"]),
 }
 HEAVY = ("worst_neighbour_ms", "worst_mb")
-APART = (*HEAVY, "journal", "forecast_ms", "soak", "paint_ms")
+APART = (*HEAVY, "journal", "forecast_ms", "soak", "catch_up_ms", "paint_ms")
 
 
 def tell(title, times):
@@ -46,6 +47,8 @@ def measure(wanted, tables, pages):
         sizes = figures.soak()
         print("The soak, in MB:", *map(round, sizes), file=sys.stderr)
         found["soak"] = max(sizes[5:]) / max(sizes[:5])
+    if "catch_up_ms" in wanted:
+        found["catch_up_ms"] = figures.catching_up() * 1000
     if "paint_ms" in wanted:
         own, other = chromium.click_to_paint()
         tell("From click to paint", {"the attacker": own, "another player": other})

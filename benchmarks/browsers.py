@@ -104,6 +104,12 @@ class Viewer(threading.Thread):
         self.shown.add(self.seen)
         return when
 
+    def showed(self, step):
+        """When the page came to this step, whatever it left out on the way."""
+        while self.seen != step:
+            when = self.caught_up()
+        return when
+
 
 class Table:
     """Six viewers: the GM, the player who acts, and four others."""
@@ -124,6 +130,15 @@ class Table:
         page.show(browser.fetch(fight + path, {**form, "seen": page.seen}, page=fight))
         reply = time.perf_counter() - start
         return reply, [viewer.caught_up() - start for viewer in self.viewers]
+
+    def rush(self, seconds):
+        """Steps as fast as they are answered, with no wait for the viewers. Returns the last."""
+        fight, seen, end = self.world["fight"], self.viewers[0].seen, time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            attack = {**self.world["attack"], "seen": seen}
+            seen = seen_in(self.player.fetch(f"{fight}act/", attack, page=fight))
+            seen = seen_in(self.gm.fetch(f"{fight}undo/", {"seen": seen}, page=fight))
+        return seen
 
     def close(self):
         for viewer in self.viewers:

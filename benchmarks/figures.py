@@ -152,6 +152,23 @@ def many_tables(number, database="", *, every=10, rounds=6):
     return p95([seconds for each in played for seconds in each])
 
 
+def catching_up(number=30, seconds=20):
+    """From the end of a rush at every table until the last viewer has the newest step."""
+    with served(*[{"lines": 15}] * number, workers=2) as (server, worlds):
+        tables = [Table(server.port, world) for world in worlds]
+        with ThreadPoolExecutor(number) as pool:
+            steps = list(pool.map(lambda table: table.rush(seconds), tables))
+        end = time.perf_counter()
+        last = max(
+            viewer.showed(step)
+            for table, step in zip(tables, steps, strict=True)
+            for viewer in table.viewers
+        )
+        for table in tables:
+            table.close()
+    return last - end
+
+
 def idle(viewers=1000):
     """The server's resident megabytes and its threads, as Linux counts them."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
