@@ -35,7 +35,7 @@ async function point(at) {
   const body = new URLSearchParams({ at, csrfmiddlewaretoken });
   const reply = await fetch("point/", { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
   if (reply?.status === 422) toast(new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("span").textContent);
-  else if (!reply?.ok) toast("The others could not be shown that.");
+  else if (!reply?.ok) toast("The others could not be shown that.", "error outage");
 }
 
 async function measure(end) {

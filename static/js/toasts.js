@@ -7,7 +7,7 @@ export function toast(text, kind = "error") {
   toasts.replaceChildren(element);
 }
 
-// Good news and warnings leave by themselves; an error or a question waits to be read.
+// Good news and warnings leave by themselves; an error or a question waits to be read, or put right.
 function expire() {
   for (const each of toasts.querySelectorAll(".success")) setTimeout(() => each.remove(), 3000);
   for (const each of toasts.querySelectorAll(".warning")) setTimeout(() => each.remove(), 12_000);
@@ -15,6 +15,11 @@ function expire() {
 
 new MutationObserver(expire).observe(toasts, { childList: true });
 expire();
+
+// A field that saves itself may do so unasked, which must not take away word of another, lost write.
+const drop = (which) => toasts.querySelector(which)?.remove();
+document.addEventListener("posted", () => drop(".error:not(.unsent)"));
+document.addEventListener("reconnected", () => drop(".outage"));
 
 toasts.addEventListener("click", (event) => {
   if (!event.target.closest("[data-dismiss]")) return;

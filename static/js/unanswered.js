@@ -88,7 +88,7 @@ function wentThrough(write) {
 
 function missed(write) {
   update(write.once, { ...write, state: "missed" });
-  toast(`${write.why ?? ""} That has not gone through. What you typed is still here, and it is safe to try again.`);
+  toast(`${write.why ?? ""} That has not gone through. What you typed is still here, and it is safe to try again.`, "error unsent");
 }
 
 // Not every page has a stream, whose return would redraw it.
