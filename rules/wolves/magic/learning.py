@@ -46,6 +46,8 @@ def ask_first_steps(book: Rulebook, ask: Ask, sheet: Sheet) -> tuple[Sheet, Step
     sheet = replace(sheet, spirit=spirit, formulae={**sheet.formulae, **chosen})
     hint = (
         f"Choose the spirit that you favour, and {count(due, 'formula', 'formulae')}. "
+        "Every spell invokes a spirit, whose condition it can bring on its target. "
+        f"Yours adds {book.options.favoured_bonus} to the test, and its opposite is barred. "
         "A spell is one form, and up to two shapes that change it."
     )
     problems = tuple(_problems(sheet, len(chosen), due))
