@@ -11,7 +11,7 @@ from campaigns import access, signals
 from campaigns.journal import access as journal
 from campaigns.journal import people
 from campaigns.models import FeedEntry, Membership
-from campaigns.web import page_cache, talk
+from campaigns.web import marks, page_cache
 from campaigns.web.faces import Face, Likeness, foe_picture_url
 from rules import icons
 
@@ -102,7 +102,8 @@ def quotations(member: Membership, rows: Sequence[Any]) -> dict[int, Quotation]:
         return {}
     readable = access.entries(member).filter(pk__in={row.quoted for row in rows})
     columns = ("id", "text", "voice", "speaker", "command__key", "command__author__name")
-    sources = {each.id: each for each in readable.values_list(*columns, named=True)}
+    found = readable.values_list(*columns, "public_events", named=True)
+    sources = {each.id: each for each in found}
     return {row.id: _quotation(sources.get(row.quoted), row.excerpt) for row in rows}
 
 
@@ -110,8 +111,8 @@ def _quotation(source: Any, excerpt: str) -> Quotation:
     if source is None:
         return Quotation()
     name = name_of(source.voice, source.speaker, source.command__author__name)
-    words = talk.in_brief(source.text)
-    if excerpt and excerpt in words:
+    words = marks.in_brief_with_rolls(source.text, source.public_events)
+    if excerpt and marks.holds(source.text, source.public_events, excerpt):
         return Quotation(source.command__key, name, excerpt)
     return Quotation(source.command__key, name, Truncator(words).chars(_QUOTED))
 

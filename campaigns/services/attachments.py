@@ -11,7 +11,7 @@ from campaigns.files import pictures, uploads
 from campaigns.models import FeedEntry, Membership
 from campaigns.services import jobs
 from campaigns.services.commands import Attached, Picture, Post, Write, clean_text
-from campaigns.web import talk
+from campaigns.web import marks
 from rules.refusal import Refusal
 
 PICTURE_PIXELS = 1600
@@ -66,7 +66,7 @@ def attach(write: Write, entry: FeedEntry, attached: Attached) -> None:
     if attached.quoted:
         entry.quoted = _quotable(write, entry, attached.quoted)
         # What was selected may have an open spoiler in it, or may have been edited since.
-        if attached.excerpt in talk.in_brief(entry.quoted.text):
+        if marks.holds(entry.quoted.text, entry.quoted.public_events, attached.excerpt):
             entry.excerpt = attached.excerpt
 
 

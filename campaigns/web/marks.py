@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterable
 from html import unescape
+from typing import Any
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaigns.web.talk import render
-from rules.events import Placed
+from campaigns.web.talk import in_brief, render
+from rules import storage
+from rules.events import Event, Placed
 
 # Unicode keeps this sign for a program's own use.
 _FLAG = "\ufdd1"
 _FLAGGED = re.compile(rf"{_FLAG}([0-9]+){_FLAG}")
 _CODE = re.compile(r"<code>(.*?)</code>", re.DOTALL)
 _BRACKETED = re.compile(r'<span data-page="([^"]*)">([^<]*)</span>')
+_TYPED = re.compile(r"\[\[([^\[\]|\n]{1,240})(?=\]\])")
 _LINK_TO_NO_PAGE = re.compile(r'<(a|span) class="no-page"[^>]*>([^<]*)</\1>')
 
 
@@ -53,3 +56,21 @@ def with_rolls(html: SafeString, rolls: Iterable[Placed]) -> SafeString:
         )
 
     return mark_safe(_LINK_TO_NO_PAGE.sub(result, html)) if left else html
+
+
+def in_brief_with_rolls(text: str, stored_events: Any) -> str:
+    """A post's plain words on one line, with what the dice in its sentences came to."""
+    events = storage.load(tuple[Event, ...], stored_events or []) if "[[" in text else ()
+    left, pieces, done = [each.placed for each in events if each.placed], [], 0
+    for found in outside_code(text, _TYPED) if left else ():
+        if roll := next((x for x in left if x.typed == found[1].strip()), None):
+            left.remove(roll)
+            # As the words of a link, in which no sign is taken for a mark.
+            pieces += [text[done : found.end(1)], f"|{roll.formula}: {roll.result}"]
+            done = found.end(1)
+    return in_brief("".join(pieces) + text[done:])
+
+
+def holds(text: str, stored_events: Any, excerpt: str) -> bool:
+    """Whether a post's open words have this in them, with or without its rolls."""
+    return excerpt in in_brief(text) or excerpt in in_brief_with_rolls(text, stored_events)

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 from campaigns import access
 from campaigns.journal import reading
 from campaigns.models import FeedEntry, Membership, Page
-from campaigns.web import talk
+from campaigns.web import marks
 from rules.display import Section
 from rules.words import count
 
@@ -18,11 +18,12 @@ MOST_SCENES, MOST_QUESTS = 12, 8
 def scenes(member: Membership) -> list[tuple[Any, str]]:
     """The open ones, each with the words of its newest post that this member may read."""
     posts = FeedEntry.objects.filter(access.addressed_to(member), scene=OuterRef("pk"))
-    newest = posts.exclude(voice="").exclude(text="").order_by("-id").values("text")[:1]
+    newest = posts.exclude(voice="").exclude(text="").order_by("-id")
     found = access.scenes_with_news(member).filter(concluded=False, is_table=False)
+    text, events = (Subquery(newest.values(each)[:1]) for each in ("text", "public_events"))
     return [
-        (scene, talk.in_brief(scene.newest or ""))
-        for scene in found.annotate(newest=Subquery(newest))[:MOST_SCENES]
+        (scene, marks.in_brief_with_rolls(scene.newest or "", scene.newest_events))
+        for scene in found.annotate(newest=text, newest_events=events)[:MOST_SCENES]
     ]
 
 

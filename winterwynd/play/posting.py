@@ -15,7 +15,7 @@ from winterwynd.play.typed import lines, rolls, spending, steps, verbs, whispers
 from winterwynd.play.typed.drafts import Draft, Prepared, Reading
 from winterwynd.play.voices import PERSON, Voice, speakers
 
-__all__ = ["PERSON", "Prepared", "Voice", "prepare", "speakers"]
+__all__ = ["PERSON", "Prepared", "Voice", "prepare", "speakers", "typed_addressee"]
 
 
 def prepare(
@@ -42,6 +42,13 @@ def prepare(
         readings=(*(Reading(formula) for _, formula in draft.inline), *prepared.readings),
         notes=(*_notes(draft, typed), *prepared.notes),
     )
+
+
+def typed_addressee(member: Membership, scene: Scene, text: str) -> Membership | None:
+    """Whom its commands make a post private to, even while the rest is unfinished."""
+    text = clean_text(text, "A post", feed.LONGEST_POST)
+    typed = lines.read(text, partial(whispers.addressee, member, scene))
+    return typed.whisper_to or (whispers.a_gm(member) if typed.verb in verbs.SECRET_ROLL else None)
 
 
 def _only_help(typed: lines.Typed, once: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from campaigns.models import Membership
 from campaigns.web import marks
-from campaigns.web.talk import spoilers
+from campaigns.web.talk import plain, spoilers
 from rules.refusal import Refusal
 from winterwynd.play.typed import verbs
 
@@ -50,7 +50,13 @@ class Typed:
     def words(self, name: str) -> str:
         """`name` is of whoever does what follows /me."""
         name = re.sub(r"[\\`*_\[\]|~<&]", r"\\\g<0>", name)
-        lines = (f"*{(name + x.text).strip()}*" if x.is_deed else x.text for x in self.lines)
+        bare = self._joined(name, "")
+        # A mark that its writer typed can pair with ours, and leave one of the two to be seen.
+        marked = (self._joined(name, mark) for mark in "*_")
+        return next((x for x in marked if x == bare or plain(x) == plain(bare)), bare)
+
+    def _joined(self, name: str, mark: str) -> str:
+        lines = (mark + (name + x.text).strip() + mark if x.is_deed else x.text for x in self.lines)
         return "\n".join(lines).strip()
 
 

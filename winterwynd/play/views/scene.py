@@ -74,6 +74,7 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     try:
         if request.POST.get("text", "").strip():
             sent = request.POST.dict()
+            context["typed_to"] = posting.typed_addressee(member, where, sent["text"])
             context["prepared"] = posting.prepare(member, where, sent, attachments.foreseen(sent))
     except Refusal as refusal:
         context["error"] = str(refusal)
