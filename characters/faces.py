@@ -13,6 +13,8 @@ from rules import icons
 from rules.fight import naming
 from rules.system import AnyGame, optional
 
+_SPARE_ICONS = ("compass", "bird", "flame", "moon", "key-round", "anchor", "sun", "gem")
+
 
 def face_of(
     game: AnyGame, character: Character, sheet: Any, member: Membership, side: str = ""
@@ -22,6 +24,15 @@ def face_of(
     if character.kind == Character.Kind.FOE:
         return Face(icon, foe_picture_url(member, character.portrait.name), side or "foes")
     return Face(icon, _portrait_url(character), side or "party")
+
+
+def spare_icon(game: AnyGame, character: Character) -> str:
+    """For a newcomer whose usual icon another of the party wears, or two tokens would be alike."""
+    party = character.campaign.characters.in_play().exclude(pk=character.pk).with_sheets()
+    worn = {x.icon or _usual_icon(game, x, sheet_of(game, x)) for x in party if not x.portrait}
+    if _usual_icon(game, character, sheet_of(game, character)) not in worn:
+        return ""
+    return next((each for each in _SPARE_ICONS if each not in worn), "")
 
 
 def _usual_icon(game: AnyGame, character: Character, sheet: Any) -> str:

@@ -9,7 +9,7 @@ from campaigns.rulebook import game_of
 from campaigns.services import feed, notices
 from campaigns.services.commands import EVERYONE, GMS, Readers, Write, clean_text, writing
 from campaigns.services.merging import Start
-from characters import drafts
+from characters import drafts, faces
 from characters.models import Character, SheetChange
 from characters.services import sheets
 from characters.sheets import sheet_of
@@ -153,7 +153,9 @@ def note(write: Write, character: Character, label: str, before: str, after: str
 def _enter_play(write: Write, character: Character) -> None:
     write.tell(EVERYONE)
     character.status = Status.ACTIVE
-    character.save(update_fields=["status"])
+    if not (character.icon or character.portrait):
+        character.icon = faces.spare_icon(write.game, character)
+    character.save(update_fields=["status", "icon"])
     feed.announce(write, f"{character} joins the party.", character.name)
 
 

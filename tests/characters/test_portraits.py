@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import ExifTags, Image
 
 from campaigns.files import memory, pictures
+from characters import panels
 from characters.services import lifecycle, profile
 from rules.refusal import Refusal
 from tests.cast import FIGHTER, account, client_for, send
@@ -122,3 +123,10 @@ def test_a_damaged_file_is_read_or_refused(kind):
         except Refusal:
             results.add("refused")
     assert results == {"WEBP", "refused"}
+
+
+def test_two_of_a_kind_do_not_join_the_party_with_one_face(cast):
+    for name in ("Tweedle", "Dum", "Dee"):
+        cast.character(cast.owner, name, FIGHTER)
+    icons = [card.face.icon for card in panels.cards(cast.gm)]
+    assert len(set(icons)) == len(icons)
