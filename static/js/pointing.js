@@ -21,8 +21,9 @@ function caption(x, y, text, parent) {
   drawn("text", { transform, "text-anchor": anchor }, parent).textContent = text;
 }
 
-document.addEventListener("gesture", ({ detail: { encounter, square: [x, y], text } }) => {
+document.addEventListener("gesture", ({ detail: { encounter, square, text } }) => {
   if (!map || !location.pathname.endsWith(`/${encounter}/`)) return;
+  const [x, y] = square;
   const pointer = drawn("g", { class: "pointer" });
   for (const r of [0.15, 0.35, 0.55]) drawn("circle", { cx: x + 0.5, cy: y + 0.5, r }, pointer);
   caption(x, y, text, pointer);
