@@ -60,7 +60,8 @@ def with_rolls(html: SafeString, rolls: Iterable[Placed]) -> SafeString:
 
 def in_brief_with_rolls(text: str, stored_events: Any) -> str:
     """A post's plain words on one line, with what the dice in its sentences came to."""
-    events = storage.load(tuple[Event, ...], stored_events or []) if "[[" in text else ()
+    may_have_rolls = stored_events and "[[" in text
+    events = storage.load(tuple[Event, ...], stored_events) if may_have_rolls else ()
     left, pieces, done = [each.placed for each in events if each.placed], [], 0
     for found in outside_code(text, _TYPED) if left else ():
         if roll := next((x for x in left if x.typed == found[1].strip()), None):

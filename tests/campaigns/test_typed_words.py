@@ -27,6 +27,9 @@ def test_a_deed_shows_no_mark_that_was_not_typed(typed, shown):
 
 def test_a_roll_keeps_its_result_in_a_quotation_and_on_home(cast):
     scene = scenes.save(cast.gm, None, "The hut", "", [cast.owner, cast.other])
+    posting.prepare(cast.owner, scene, {"text": "To [[the well]]."}).send("")
+    assert overview.scenes(cast.other) == [(scene, "To the well.")]
+
     sent = {"text": "Not `[[2d6]]` but [[2d6]], then [[ 2d6 ]]."}
     posting.prepare(cast.owner, scene, sent, dice=script("3 4 1 1")).send("")
     words = "Not [[2d6]] but 2d6: 7, then 2d6: 2."
