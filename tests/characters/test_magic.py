@@ -203,3 +203,14 @@ def test_the_answer_to_a_private_critical_is_private_after_a_public_one(
     heard = cast.told(cast.other)
     answer = cast.act(cast.gm, cast.zee, action, **args)
     assert (bool(answer.follows), cast.told(cast.other)) == (True, heard)
+
+
+def test_a_new_mage_is_told_what_the_chosen_spirit_does(cast):
+    novice = cast.character(cast.owner, "Novice", FIGHTER)
+    actions.act(
+        cast.gm, novice, "feature", {"feature": "proficiencies-invocation", "why": "taught"}
+    )
+    url = f"{novice.get_absolute_url()}?do=begin_magic&arg-spirit=hydara"
+    page = words(client_for(cast.owner).get(url))
+    assert "Its condition is Chilled; opposed to Ighina." in page
+    assert "Yours adds 2 to the test" in page
