@@ -21,8 +21,9 @@ function caption(x, y, text, parent) {
   drawn("text", { transform, "text-anchor": anchor }, parent).textContent = text;
 }
 
-document.addEventListener("gesture", ({ detail: { encounter, square: [x, y], text } }) => {
+document.addEventListener("gesture", ({ detail: { encounter, square, text } }) => {
   if (!map || !location.pathname.endsWith(`/${encounter}/`)) return;
+  const [x, y] = square;
   const pointer = drawn("g", { class: "pointer" });
   for (const r of [0.15, 0.35, 0.55]) drawn("circle", { cx: x + 0.5, cy: y + 0.5, r }, pointer);
   caption(x, y, text, pointer);
@@ -35,7 +36,7 @@ async function point(at) {
   const body = new URLSearchParams({ at, csrfmiddlewaretoken });
   const reply = await fetch("point/", { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
   if (reply?.status === 422) toast(new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("span").textContent);
-  else if (!reply?.ok) toast("The others could not be shown that.");
+  else if (!reply?.ok) toast("The others could not be shown that.", "error outage");
 }
 
 async function measure(end) {
