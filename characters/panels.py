@@ -65,7 +65,7 @@ def card(game: AnyGame, character: Character, member: Membership) -> Card:
         key=character.key,
         name=str(character),
         url=character.get_absolute_url(),
-        player=character.player.name if character.player else "",
+        player=_played_by(character.player),
         status="" if in_play else character.get_status_display(),
         mine=character.player_id == member.pk,
         summary=game.summary(sheet) if sheet else None,
@@ -74,6 +74,12 @@ def card(game: AnyGame, character: Character, member: Membership) -> Card:
         portrait=(character.portrait.name or "").rpartition("/")[2],
         face=face_of(game, character, sheet, member),
     )
+
+
+def _played_by(player: Membership | None) -> str:
+    if player is None:
+        return ""
+    return f"{player.name} (has left)" if player.has_left else player.name
 
 
 def cards(member: Membership) -> list[Card]:
