@@ -69,6 +69,6 @@ def _stack_less(change: Change, now: Json | None) -> Json | None:
     if before and after and before != after:
         stack = before if present == after else None
     else:
-        names = {item["thing"]["name"] for item in items if item}
-        stack = (present or before or after) if len(names) == 1 else None
+        first, *others = ((item["thing"], item.get("made_up")) for item in items if item)
+        stack = (present or before or after) if all(each == first for each in others) else None
     return stack and {**stack, "quantity": left - became + was}

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -78,6 +78,10 @@ class Entry(Data):
     def gm_only(self) -> bool:
         """Whether it is kept off the shelves that players read."""
         return False
+
+    def renewal(self, entry: Self) -> Self:
+        """What a sheet's copy becomes when it is brought up to date with the catalogue's entry."""
+        return entry
 
     def facts(self, names: Names) -> str:
         """What the entry does, in a line."""

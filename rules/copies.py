@@ -50,14 +50,14 @@ class Shelf:
         """Each copy that differs from its entry, with that entry's key."""
         for copy in held(sheet):
             key = self._source(copy) if type(copy.entry) is self._model else None
-            if key and key in self.entries and copy.entry != self.entries[key]:
+            if key and key in self.entries and copy.entry != copy.entry.renewal(self.entries[key]):
                 yield key, copy
 
     def renewed(self, before: Any, key: str) -> Any:
         """The sheet with every copy of this entry as the catalogue has it now."""
-        sheet, entry = before, self.entries[key]
+        sheet = before
         for copy in (copy for source, copy in self.outdated(before) if source == key):
-            mapping = getattr(sheet, copy.field)
+            mapping, entry = getattr(sheet, copy.field), copy.entry.renewal(self.entries[key])
             value: Any = replace(mapping[copy.key], **{copy.part: entry}) if copy.part else entry
             sheet = replace(sheet, **{copy.field: {**mapping, copy.key: value}})
             if (

@@ -26,7 +26,7 @@ def added(sheet: C, item: Item, *, ready: bool = False) -> C:
     """With the item in its pack; or, if asked and there are hands for it, ready."""
     thing = item.thing
     for key, held in sorted(sheet.items.items()):
-        if thing.stacks and held.thing == thing:
+        if thing.stacks and (held.thing, held.made_up) == (thing, item.made_up):
             return changed(sheet, key, replace(held, quantity=held.quantity + item.quantity))
     if len(sheet.items) >= MOST_ITEMS:
         raise Refusal(f"A sheet holds at most {MOST_ITEMS} kinds of thing.")

@@ -88,6 +88,8 @@ class Item:
     quantity: int = 1
     place: Place = "pack"
     """Ready is in hand or, for what needs no hands, worn."""
+    made_up: bool = field(default=False, kw_only=True)
+    """A player added it by name, so it stands for nothing in the catalogue."""
 
     @property
     def hands(self) -> int:

@@ -20,9 +20,8 @@ def add_custom(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     name = ask.text("name", "Name", required=True, limit=60)
     description = ask.text("description", "Description", limit=400)
     thing = view.book.plain_gear(name=name[:60] or "Item", description=description[:400])
-    added = carrying.added(
-        sheet, view.book.item_type(thing, ask.number("quantity", "How many", 1, 999))
-    )
+    quantity = ask.number("quantity", "How many", 1, 999)
+    added = carrying.added(sheet, view.book.item_type(thing, quantity, made_up=True))
     note = "It has no numbers. For a weapon or armour of your own, ask the GM."
     return quietly(added, "Add something of your own", "Add", note)
 

@@ -45,8 +45,7 @@ def copy(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
     held = blueprints.known(view.book, sheet).items()
     options = (Option(key, each.name, each) for key, each in held if key in sheet.items)
     blueprint = ask.choice("blueprint", "Blueprint", options, none=_NONE)
-    # With its price, a copy would be money for nothing.
-    project = Project(view.book.bundle(blueprint.model_copy(update={"price": 0})), hours, hours)
+    project = Project(view.book.bundle(blueprint.copied()), hours, hours)
     why = f"Copying takes {count(hours, 'hour')}, and no test. No shop buys a copy."
     return Plan(
         partial(_begin, sheet, project, why),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -38,6 +38,13 @@ class Blueprint(Goods):
     @property
     def stacks(self) -> bool:
         return True
+
+    def copied(self) -> Self:
+        """With its price, a copy would be money for nothing."""
+        return self.model_copy(update={"price": 0})
+
+    def renewal(self, entry: Self) -> Self:
+        return entry if self.price else entry.copied()
 
     def test(self, names: Names) -> str:
         """Such as "Easy Forge"."""
@@ -88,10 +95,14 @@ def _counted(name: str, number: int) -> str:
 
 
 def _stock(book: Stock, sheet: Carrier, key: str) -> dict[str, Item]:
-    """An item keeps its entry's key through a renaming. What a player made up has no price."""
+    """An item keeps its entry's key through a renaming.
+
+    What a player made up under version 0.1 has no mark, but no price either.
+    """
     thing = book.goods[key]
     return {
         held: item
         for held, item in sorted(sheet.items.items())
-        if (held == key or item.thing.name == thing.name) and (item.thing.price or not thing.price)
+        if (held == key or item.thing.name == thing.name)
+        and (item.thing.price or not (thing.price or item.made_up))
     }
