@@ -114,6 +114,7 @@ def _resolve(
     actor = next((each for each in party if each.key == intent.actor), None)
     if origin := outcomes.origin(actor, outcome):
         feed.follow(write, origin)
+    write.scene = scene_for(outcome, write.scene)
     if outcome.audience == "gm" or (actor and actor.kind == Character.Kind.FOE):
         write.audience = "gm"
     elif outcome.audience == "private" and actor and not write.confidant:
@@ -123,6 +124,11 @@ def _resolve(
     outcome = clocks.with_news(write, outcome, outcomes.store(write, rows, state, outcome, called))
     feed.publish(write, outcome.events, outcome.public_events)
     return outcome
+
+
+def scene_for(outcome: Outcome, scene: Scene | None) -> Scene | None:
+    """Time passes for those outside a closed scene too, so that is told at the table."""
+    return None if outcome.barrier == "time" and scene and scene.cast_only else scene
 
 
 def _paid(events: Sequence[Event], called: str) -> tuple[Event, ...]:

@@ -23,6 +23,10 @@ def act(request: HttpRequest, campaign: str) -> HttpResponse:
     action, args = request.POST.get("do", ""), replies.args(request.POST)
     scene = access.named_scene(gm, request.POST.get("scene", ""))
     outcome = actions.act_on_party(gm, action, args, replies.once(request), scene=scene)
+    if actions.scene_for(outcome, scene) != scene:
+        return replies.done(
+            request, "Time passes for everyone, so it is told at the table.", then=""
+        )
     return replies.done(request, panels.receipt(request.POST, outcome), then="")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q
@@ -18,7 +19,7 @@ from campaigns.services.commands import (
     writing,
 )
 from characters.models import Character, SheetChange
-from characters.services import outcomes, undo
+from characters.services import clocks, outcomes, undo
 from combat import access, boards, states
 from combat.models import Encounter
 from combat.services import deadlines, maps, names, steps
@@ -52,8 +53,9 @@ def act(
 
     step = steps.Step(by, encounter, play)
     with writing(by, Command.Kind.STEP, once, to=GMS) as write:
-        # Explorers all move at once, and another's step does not change what a square means.
-        is_a_move = bool(actor) and "square" in (args or {})
+        # Explorers all move at once, and another's step does not change where a walk leads.
+        # Anything else that takes a square, such as a bomb, has more inputs.
+        is_a_move = bool(actor) and [*(args or {})] == ["square"]
         encounter = current(write, encounter, seen, unless_exploring=is_a_move)
         if post:
             feed.enter(write, encounter.scene, post)
@@ -102,9 +104,10 @@ def record(
     if write.post and (write.post.whisper_to or not public_events):
         feed.post_apart(write)
     write.tell(Readers("table" if public else "gm", encounter.scene))
-    outcomes.store(write, loaded.characters.values(), before, outcome)
+    news = outcomes.store(write, loaded.characters.values(), before, outcome)
     names.store(write, encounter, loaded, after)
-    feed.publish(write, outcome.events, public_events, thread=encounter.key)
+    told = clocks.with_news(write, replace(outcome, public_events=public_events), news)
+    feed.publish(write, told.events, told.public_events, thread=encounter.key)
     if after.board is not before.board and after.board:
         encounter.geometry = maps.save_geometry(
             write, boards.packed(after.board, encounter.geometry_id)

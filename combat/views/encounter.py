@@ -61,5 +61,7 @@ def afterwards(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     foes = page.beaten_foes(states.load(found, gm)) if found.phase in page.BETWEEN_FIGHTS else []
     action, args = request.POST.get("do", ""), replies.args(request.POST)
     scene = found.scene if found.scene.cast_only or not found.scene.concluded else None
-    actions.act_on_party(gm, action, args, replies.once(request), foes=foes, scene=scene)
-    return replies.done(request, f"Done. It is told in “{scene or 'The table'}”.", then="")
+    once = replies.once(request)
+    outcome = actions.act_on_party(gm, action, args, once, foes=foes, scene=scene)
+    told_in = actions.scene_for(outcome, scene) or "The table"
+    return replies.done(request, f"Done. It is told in “{told_in}”.", then="")

@@ -33,7 +33,7 @@ def end_fight(play: AnyPlay, key: str) -> None:
         elapse(play, key, 0)
     for slot, each in borne(play.sheet(key)).items():
         if each.time.unit == "fight":
-            end(play, key, slot, "It lasted until the fight ended.")
+            _expire(play, key, slot, "It lasted until the fight ended.")
 
 
 def pass_round(play: AnyPlay, key: str) -> None:
@@ -49,7 +49,7 @@ def elapse(play: AnyPlay, key: str, hours: int) -> None:
             cause = f"{each.condition.name}, for {count(each.time.number, 'more round')}"
             _suffer(play, key, each.condition.damage * each.time.number, cause)
         if each.time.unit in ("rounds", "fight"):
-            end(play, key, slot, _OVER)
+            _expire(play, key, slot, _OVER)
     if hours:
         _count(play, key, borne(play.sheet(key)), "hours", hours)
 
@@ -114,7 +114,15 @@ def _count(play: AnyPlay, key: str, slots: Iterable[str], unit: str, passed: int
         if each is None or each.time.unit != unit:
             continue
         if each.time.number <= passed:
-            end(play, key, slot, _OVER)
+            _expire(play, key, slot, _OVER)
         else:
             left = replace(each, time=Time(each.time.unit, each.time.number - passed))
             play.change_sheet(key, conditions={**held, slot: left})
+
+
+def _expire(play: AnyPlay, key: str, slot: str, why: str) -> None:
+    """A condition that lowers Endurance can be what killed them, and then it stays."""
+    sheet = play.sheet(key)
+    freed = replace(sheet, conditions={k: v for k, v in sheet.conditions.items() if k != slot})
+    if play.game.is_alive(sheet) or not play.game.is_alive(freed):
+        end(play, key, slot, why)

@@ -142,6 +142,14 @@ def wake(play: AnyPlay, key: str) -> None:
         play.change_combatant(key, dormant=False)
 
 
+def as_noticed(play: AnyPlay, use: Use[F]) -> Use[F]:
+    """Help does not give a hidden maker away, so what it does is told without its name."""
+    maker = play.fight.by_key.get(use.actor)
+    if maker is None or play.state.is_seen(maker) or is_harmful(play, use.effect):
+        return use
+    return replace(use, name="Unseen Help")
+
+
 def change_conditions(play: AnyPlay, use: Use[Any], key: str) -> None:
     effect, condition = use.effect, condition_of(play, use.effect)
     ended = [slot for slot in bearing.borne(play.sheet(key)) if slot in effect.ends]

@@ -20,7 +20,7 @@ Use: TypeAlias = landing.Use[Effect]
 
 def land(play: Play, use: Use) -> None:
     for key in landing.arrive(play, use):
-        _fall_on(play, use, key)
+        _fall_on(play, landing.as_noticed(play, use), key)
 
 
 def spent_on(play: Play, effect: Effect, key: str) -> str:

@@ -47,6 +47,7 @@ def odds(view: Play, use: Use, key: str) -> Iterator[Chance]:
 
 
 def fall_on(play: Play, use: Use, key: str) -> None:
+    use = landing.as_noticed(play, use)
     if use.effect.damage and not _wound(play, use, key):
         return
     if points := use.effect.healing:

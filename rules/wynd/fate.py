@@ -88,6 +88,8 @@ def reroll(view: Play, ask: Ask) -> Plan:
         rolls=True,
         odds=lambda: _reroll_odds(view, check),
         audience=check.audience,
+        # It may turn the project into its product, and an undo must not leave both.
+        barrier="gift" if check.purpose == "build" else "",
         follows="rerolls.last",
         is_reroll=True,
     )
