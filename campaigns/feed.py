@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 from uuid import UUID
@@ -87,9 +87,12 @@ class Line:
     def html(self) -> SafeString:
         return drawn_post(self.text, self.links)
 
-    @cached_property
+    @property
     def told(self) -> tuple[Told, ...]:
-        """Decoded only if it is asked for, which it is not once the line's HTML is cached."""
+        """Decoded only if it is asked for, which it is not once the line's HTML is cached.
+
+        It is not kept, since the line stays in memory as the key of that HTML.
+        """
         events = (event for stored in self._stored for event in _events(stored))
         return tuple(
             Told(each if self._advanced else _plainly(each), tuple(_xp(self._game, each)))
@@ -192,6 +195,7 @@ def _joined(lines: list[Line]) -> Iterator[Line]:
             yield from newest_first
 
 
+@lru_cache(maxsize=16)
 def _events(stored: str) -> Events:
     return storage.load(Events, json.loads(stored))
 

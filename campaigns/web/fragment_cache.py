@@ -80,4 +80,4 @@ class _Store:
         return html
 
 
-_store = _Store(most_bytes=48 * 2**20)
+_store = _Store(most_bytes=32 * 2**20)
