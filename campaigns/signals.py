@@ -8,6 +8,9 @@ concluding = Signal()
 handed_over = Signal()
 """With `write` and the `character`, who has a new player."""
 
+left = Signal()
+"""With `write`, in which a member has left."""
+
 recast = Signal()
 """With `write` and the `scene`, whose cast has been saved."""
 

@@ -133,6 +133,11 @@ def remarked(events: Sequence[Event], remark: str) -> Sequence[Event]:
     return [changed(each, text=text, plain=plain) if each is about else each for each in events]
 
 
+def is_retold(event: Event, public: Event) -> bool:
+    """Whether `public` tells players of the same deed. A veil can change its words."""
+    return event.names == public.names and bool(event.names or event.text == public.text)
+
+
 def summed_up(steps: Sequence[Event]) -> Event:
     """Routine events in one line, with the last thing that each foe did before its turn ended."""
     ends_first = sorted(steps, key=lambda step: not step.text.endswith(" ends the turn."))

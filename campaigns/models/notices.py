@@ -27,7 +27,7 @@ class Notice(models.Model):
         STOPPED = "stopped", "Something has stopped"
 
     FOR_GMS = (Kind.SHEET, Kind.PROMPT, Kind.CLOCK, Kind.STOPPED)
-    # These ask only to be read, so reading their scene settles them.
+    # These ask only to be read, so reading settles them.
     TO_READ = (Kind.WHISPER, Kind.MENTION, Kind.POST, Kind.REVEAL)
     # Once one of these is settled, it is not worth a letter.
     LAPSING = (*TO_READ, Kind.TEST, Kind.RETURNED, Kind.PROMPT)

@@ -28,7 +28,8 @@ def catch_up(member: Membership, scene: Scene) -> int:
                 _store(*key, entry)
         except OperationalError:
             _waiting[key] = entry
-    settle(member, scene=scene)
+    # A whisper or their name waits until its own line is shown, which may be on an earlier page.
+    settle(member, scene=scene, kind__in=[Notice.Kind.POST, Notice.Kind.REVEAL])
     return was
 
 
@@ -42,11 +43,11 @@ def _is_behind(member: Membership) -> bool:
 
 
 def _unread(member: Membership, **which: object) -> QuerySet[Notice]:
-    return member.notices.filter(waiting=True, kind__in=Notice.TO_READ, **which)
+    return member.notices.filter(waiting=True, kind__in=Notice.TO_READ).filter(**which)
 
 
 def settle_lines(member: Membership, keys: Iterable[str]) -> None:
-    """For a page that shows only some of a scene's lines."""
+    """For the lines that a page shows."""
     if _is_behind(member):
         settle(member, entry__command__key__in=list(keys))
 

@@ -9,9 +9,9 @@ from campaigns.journal import links
 from campaigns.models import Command, FeedEntry, Membership, Scene
 from campaigns.services import attachments, indexing, notices
 from campaigns.services.commands import GMS, Post, Readers, Write, clean_text, writing
-from campaigns.web import talk
+from campaigns.web import private_commands, talk
 from rules import storage
-from rules.events import Event, remarked
+from rules.events import Event, is_retold, remarked
 from rules.refusal import Refusal
 
 Events = tuple[Event, ...]
@@ -90,10 +90,11 @@ def publish(
         return
     public_events = events if public_events is None else public_events
     audience = write.audience if public_events or not events else "gm"
-    events, public_events = (
-        [*(post.rolls if post else ()), *remarked(each, write.remark)]
-        for each in (events, public_events)
-    )
+    # Players may be told what followed a hidden foe's step, such as a new round.
+    if public_events and is_retold(events[0], public_events[0]):
+        public_events = remarked(public_events, write.remark)
+    rolls = post.rolls if post else ()
+    events, public_events = [*rolls, *remarked(events, write.remark)], [*rolls, *public_events]
     entry = FeedEntry(
         scene=write.scene or table_scene(write.campaign.pk),
         command=write.command,
@@ -155,6 +156,10 @@ def edit_post(member: Membership, key: str, text: str, once: str = "") -> None:
             raise Refusal("The words of that post have been removed. Write a new one.")
         if len(entry.earlier_texts) >= MOST_EDITS and text:
             raise Refusal(f"A post can be edited {MOST_EDITS} times.")
+        if entry.audience == FeedEntry.Audience.TABLE and (verb := private_commands.verb_in(text)):
+            raise Refusal(
+                f"An edit cannot make words private. Write a new post that begins with /{verb}."
+            )
         entry.earlier_texts.append(entry.text)
         entry.text, entry.edited = text, timezone.now()
         if not text:

@@ -111,6 +111,7 @@ def remove(by: Membership, key: str, once: str = "", *, confirmed: bool = True) 
             lines = ["Characters, notes and history stay. A new invite gives the same seat back."]
             raise Question(question, {"yes": "Leave" if leaving else "Remove"}, lines)
         _vacate(member)
+        signals.left.send(Membership, write=write)
         if not leaving:
             # Otherwise the link that brought them in would bring them back.
             write.campaign.invites.filter(seat=None).update(revoked=True)

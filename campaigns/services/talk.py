@@ -43,7 +43,10 @@ def tell(write: Write, entry: FeedEntry, named: Collection[Membership]) -> None:
     readers = [each for each in _readers(entry) if each != write.by]
     who = (said.speaker if said else "") or write.by.name
 
-    whispered = [each for each in readers if said and each == said.whisper_to]
+    to = said.whisper_to if said else None
+    # A player's whisper to one GM is for all of them.
+    to_gms = to and to.is_gm and not write.by.is_gm
+    whispered = [each for each in readers if each == to or (to_gms and each.is_gm)]
     does = "whispers to you" if entry.text else "shows you something in private"
     _notify(write, entry, whispered, Kind.WHISPER, f"{who} {does} in {scene}.")
     named = [each for each in readers if each in named and each not in whispered]

@@ -10,8 +10,9 @@ from campaigns.services import feed, notices
 from campaigns.services.commands import EVERYONE, GMS, Readers, Write, clean_text, writing
 from campaigns.services.merging import Start
 from characters import drafts, faces
+from characters.access import open_calls, readable
 from characters.models import Character, SheetChange
-from characters.services import sheets
+from characters.services import outcomes, sheets
 from characters.sheets import sheet_of
 from rules.dice import Dice, SecretDice, draw
 from rules.engine import Ask
@@ -126,6 +127,7 @@ def hand_to(gm: Membership, character: Character, member_key: str, once: str = "
         character.player = player
         character.save(update_fields=["player"])
         signals.handed_over.send(Character, write=write, character=character)
+        _tell_of_calls_afresh(write, character)
         feed.announce(write, f"{player.name} now plays {character}.", character.name)
 
 
@@ -139,8 +141,17 @@ def retire(gm: Membership, character: Character, once: str = "", *, retired: boo
             raise Refusal(f"{character} is {before} already.")
         character.status = Status.RETIRED if retired else Status.ACTIVE
         character.save(update_fields=["status"])
+        _tell_of_calls_afresh(write, character)
         note(write, character, "Status", before, character.get_status_display())
         feed.announce(write, f"{character} {'retires' if retired else 'returns'}.", character.name)
+
+
+def _tell_of_calls_afresh(write: Write, character: Character) -> None:
+    """A called test waits only for whoever plays the character now."""
+    notices.settle(write, *character.called_tests.filter(scheme=None).values_list("key", flat=True))
+    calls = open_calls().filter(character=character, scheme=None)
+    for call in readable(character.player, calls) if character.player else ():
+        outcomes.tell_of_call(write, character, call, call.command.feed_entry.scene)
 
 
 def note(write: Write, character: Character, label: str, before: str, after: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from campaigns.models import FeedEntry, Notice
+from campaigns.models import FeedEntry, Notice, Scene
 from campaigns.services import feed, notices
 from campaigns.services.clocks import News
 from campaigns.services.commands import Write
@@ -90,8 +90,11 @@ def _call(write: Write, character: Character, call: Call) -> None:
         on_success=on_success,
         on_failure=on_failure,
     )
-    text = f"The GM calls for {call.label} from {character}."
-    scene = write.scene or feed.table_scene(write.campaign.pk)
+    tell_of_call(write, character, called, write.scene or feed.table_scene(write.campaign.pk))
+
+
+def tell_of_call(write: Write, character: Character, called: CalledTest, scene: Scene) -> None:
+    text = f"The GM calls for {called.label} from {character}."
     notices.notify(
         write,
         filter(None, [character.player]),
@@ -100,7 +103,7 @@ def _call(write: Write, character: Character, call: Call) -> None:
         "",
         text,
         f"{scene.get_absolute_url()}#nudge-{called.key}",
-        in_public=text if write.is_public else "",
+        in_public=text if write.is_public and called.command == write.command else "",
         only_pings=notices.relays_log(write),
         scene=scene,
     )

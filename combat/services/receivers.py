@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from campaigns import access, signals
 from campaigns.models import Command, FeedEntry, Scene
+from campaigns.services import notices
 from campaigns.services.commands import Write
 from characters.faces import face_of
 from characters.models import Character
@@ -34,6 +35,15 @@ def seat_the_new_player(write: Write, character: Character, **_: object) -> None
             if automatic.awaited(write.game, state) == character.key:
                 deadlines.update(write, encounter, state, afresh=True)
                 encounter.save()
+
+
+@receiver(signals.left)
+def pass_the_turn_to_the_gm(write: Write, **_: object) -> None:
+    """The notice of a turn goes with whoever leaves, and then nobody would know of it."""
+    for encounter in write.campaign.encounters.filter(phase=Encounter.Phase.RUNNING):
+        if not notices.about(write, encounter.key).filter(waiting=True).exists():
+            deadlines.update(write, encounter, states.load(encounter, write.by).state, afresh=True)
+            encounter.save()
 
 
 @receiver(signals.recast)

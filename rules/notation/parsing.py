@@ -13,10 +13,14 @@ MOST_TERMS = 20
 GREATEST_NUMBER = 9999
 DEEPEST = 5
 
-_DASHES = "\u2010\u2012–—\u2015−"
-_SIGNS = str.maketrans({**dict.fromkeys(_DASHES, "-"), **dict.fromkeys("×✕✖⋅·", "*")})
+_DASHES = "\u2010\u2012–—\u2015−\u2796"
+_SIGNS = str.maketrans(
+    {**dict.fromkeys(_DASHES, "-"), **dict.fromkeys("×✕✖⋅·", "*"), "\u2795": "+"}
+)
 _COMPARISONS = {"<=": "≤", "=<": "≤", ">=": "≥", "=>": "≥", "==": "="}
 _NO_LETTER = r"(?![^\W\d_])"
+_IN_WORDS = r"(?:one|two|three|four|five|six|seven|eight|nine|ten)\b"
+_AN_END = r"(?:(?:high|low)(?:er|est)?|best|worst|top|bottom)\b"
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -35,21 +39,24 @@ _DROP = _pattern(
     rf"(?: ?(?P<number>[0-9]+)|{_NO_LETTER})"
 )
 _SPELT_OUT = _pattern(
-    r"(?:, ?)?(?P<verb>keep|drop)(?: the)?(?= (?:high|low|best|worst|[0-9]))"
-    r"(?: (?P<end>high(?:est)?|low(?:est)?|best|worst))?(?: (?P<number>[0-9]+))?\b"
+    r"(?:, ?)?(?P<verb>keep|drop)(?: the)?(?= (?:high|low|best|worst|[0-9]))(?!.(?:high|low)er)"
+    r"(?: (?P<end>high(?:est)?|low(?:est)?|best|worst))?+(?: (?P<number>[0-9]+))?+\b"
+    rf"(?! (?:{_IN_WORDS}|{_AN_END}))"
 )
 
 _SEPARATOR = _pattern(r"[,;:](?![0-9])|\.(?= |$)")
 _DICE = r"(?<![^\W_])(?:[0-9]*(?-i:d)|[0-9]+d)(?:[0-9]+|%|f\b)"
 _ANYWHERE = _pattern(
     rf"{_DICE}|(?:[+*<>=≤≥]|(?<!\w)[-/x]|\b(?:plus|minus|times)) ?[0-9]+|\b[kd][hl][0-9]+"
+    rf"|\b(?:plus|minus) {_IN_WORDS}|\bwith (?:dis)?adv(?:antage)?\b"
 )
 _AT_THE_START = _pattern(
     r"[-+*/\\<>=≤≥^%!÷)]|[0-9]+\W*$|d[0-9]"
     r"|(?:r[ro]?|e|ie|t|f|s[adf]?|c[sf]|mi|ma|min|max|k|[kdp][hl]?) ?[0-9]"
     r"|(?:k[hl]|d[hl]|r[ro]|adv|dis|(?:dis)?advantage|explod\w+|reroll\w*|keep (?:high|low)\w*)\b"
     r"|(?:vs\.?|versus|against|under|over|above|below|dc|tn|keep|drop|divided by) [0-9]+\W*$"
-    r"|(?:highest|lowest)\b"
+    r"|(?:highest|lowest)\b|(?:vs\.?|versus|dc|tn) [0-9]"
+    rf"|(?:keep|drop)(?: the)?(?: [0-9]+| {_IN_WORDS})? {_AN_END}|(?:best|worst|top) [0-9]"
 )
 _CAUSES = (
     (r"!(?!=)|explod", "Dice do not explode here."),
@@ -146,7 +153,9 @@ class _Reader:
 
     def sum(self, depth: int = 0) -> Term:
         term = self.product(depth)
-        while sign := self.take("[+-]"):
+        while sign := self.take("--|[+-]"):
+            if sign[0] == "--":
+                raise Unclear("“--” may be one minus or two. Write one.")
             term = Operation(term, sign[0].replace("-", "−"), self.product(depth))
         return term
 

@@ -56,6 +56,11 @@ def test_a_table_keeps_its_empty_cells_and_ends_at_a_plain_line():
     assert html.endswith("</table></div><p>After</p>")
 
 
+@pytest.mark.parametrize("line", ["||xyzzy did it||", "It was ||xyzzy||"])
+def test_a_spoiler_straight_under_a_table_is_no_row(line):
+    assert "xyzzy" not in talk.plain(f"|a|b|c|d|\n|-|-|-|-|\n|1|2|3|4|\n{line}")
+
+
 def test_a_page_is_still_a_document():
     html = markdown.render("Title\n---\n\n    code\n\n[a][b]\n\n[b]: https://a.org", headings=True)
     assert re.findall(r"<(h2|pre|a)\b", html) == ["h2", "pre", "a"]

@@ -18,7 +18,7 @@ def rolled(text, faces):
 @pytest.mark.parametrize(
     ("text", "faces", "told"),
     [
-        *((f"2d6 {dash} 1", "35", "2d6−1: 7") for dash in "-\u2010\u2011\u2012–—−\uff0d"),
+        *((f"2d6 {dash} 1", "35", "2d6−1: 7") for dash in "-\u2010\u2011\u2012–—−\uff0d\u2796"),
         *((f"2d6{times}10", "35", "2d6×10: 80") for times in ("x", " x ", " X ", "*", " × ")),
         ("1d6 + 1d4 + 2", "63", "1d6+1d4+2: 11"),
         ("2 D6+1 +1", "35", "2d6+1+1: 10"),
@@ -106,6 +106,14 @@ def test_a_remark_can_follow(rest, remark):
         ("2d6, 3", "To add a number"),
         ("2d6 for luck +1", "“+1” looks like part of the roll"),
         ("2d6 [fire] – 1", "looks like part of the roll"),
+        *(
+            (f"4d6 {words}", "is not understood")
+            for words in (
+                *("keep lower", "keep highest three", "drop lowest two", "keep 3 worst"),
+                *("keep the top 3", "best 3", "with advantage", "plus one", "vs 12 to climb"),
+            )
+        ),
+        ("2d6 -- 1", "one minus or two"),
         ("2d6 plus 1", "“plus 1” is not understood"),
         ("2d6 * 1.5", "whole numbers"),
         ("2d6 * 1,5", "whole numbers"),

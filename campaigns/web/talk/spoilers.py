@@ -13,6 +13,7 @@ _TAG = r"\[spoiler(?: ?=[^\]\n]{0,300})?\]"
 _OPENING = re.compile(rf"{_TAG}(?!\(http)|\|\|(?!\|)|>!", re.IGNORECASE)
 _EITHER_TAG = re.compile(rf"{_TAG}|\[/spoiler\]", re.IGNORECASE)
 _CLOSING = {"||": "||", ">!": "!<"}
+_LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
 _UNDER_A_HEADING = re.compile(r"[ \t>]*[|:-][ \t|:-]*")
 
 
@@ -24,7 +25,7 @@ class Spoiler:
 
 def split(text: str) -> Iterator[str | Spoiler]:
     """Its open words and its spoilers, in order."""
-    marks = _without_empty_cells(_CODE.sub(lambda code: _blanked(code[0]), text))
+    marks = _without_empty_cells(without_code(text))
     done = position = 0
     while opening := _OPENING.search(marks, position):
         position = opening.end()
@@ -50,19 +51,20 @@ def _end(marks: str, opening: re.Match[str]) -> tuple[int, int]:
     return len(marks), len(marks)
 
 
-def _blanked(text: str) -> str:
-    return re.sub(r"[^\n]", "x", text)
+def without_code(text: str) -> str:
+    """With an x for each character of a fence, an escape, or code within one line."""
+    return _CODE.sub(lambda code: re.sub(r"[^\n]", "x", code[0]), text)
 
 
 def _without_empty_cells(text: str) -> str:
-    """In a row that has no more cells than its table has columns, `||` is an empty cell."""
+    """`||` is an empty cell in a row that has a lone `|`, and no more cells than its table."""
     lines, columns = text.split("\n"), 0
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
         if "|" not in line or line.strip() == "||":
             columns = 0
         elif not columns and {"-", "|"} <= set(below) and _UNDER_A_HEADING.fullmatch(below):
             columns = _cells(below)
-        if _cells(line) <= columns:
+        if _cells(line) <= columns and _LONE_BAR.search(line):
             lines[number] = line.replace("|", " ")
     return "\n".join(lines)
 

@@ -5,22 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from campaigns.models import Membership
-from campaigns.web import marks
+from campaigns.web import marks, private_commands
 from campaigns.web.talk import plain, spoilers
 from rules.refusal import Refusal
 from winterwynd.play.typed import verbs
 
 _SPACE = r"[^\S\n]"
-_PRIVATE = "|".join([*verbs.WHISPER, *verbs.SECRET_ROLL])
 _COMMAND = re.compile(rf"{_SPACE}*/([^\W\d_]+)(.*)")
 _FIRST_IN_ITS_LINE = re.compile(rf"^{_SPACE}*/(?=[^\W\d_])", re.MULTILINE)
-_OPENS_A_SPOILER = r"\|\||>!|\[spoiler[^\]\n]{0,300}\]"
-# Such as "\w Ace", "/ w Ace", "I nod. /w Ace" and "||/w Ace".
-_MISPLACED = re.compile(
-    rf"(?:^{_SPACE}*(?:\\|//|/ +)|(?:\S{_SPACE}+|{_OPENS_A_SPOILER})/)"
-    rf"(?P<verb>{_PRIVATE})(?=\s|$)",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 Addressee = Callable[[str], tuple[Membership, str]]
 """Gives whom a text begins by naming, and the rest of it."""
@@ -77,8 +69,7 @@ def read(text: str, addressee: Addressee) -> Typed:
 
 def refuse_misplaced(text: str) -> None:
     """For a post that would be public."""
-    if found := marks.outside_code(text, _MISPLACED):
-        verb = found[0]["verb"].lower()
+    if verb := private_commands.verb_in(text):
         raise Refusal(
             f"Nothing was posted, as that may be meant to be private. Begin the post with /{verb}. "
             f"To only speak of it, write `/{verb}`."

@@ -12,7 +12,7 @@ from campaigns.services.commands import Post
 from campaigns.web import marks
 from campaigns.web.talk import spoilers
 from characters import people, sheets
-from characters.access import open_calls
+from characters.access import open_calls, readable
 from characters.models import CalledTest, Character
 from characters.services import actions
 from rules import engine, notation, typed
@@ -25,6 +25,10 @@ MOST_INLINE = 10
 FOES_ROLL = "Only the GM sees a foe’s roll."
 WORDS_APART = "The words are posted apart from it."
 
+_WHOLE_POST = {
+    "private": ("Only you and the GM see this post, its words too.",),
+    "gm": ("Only the GM sees this post, its words too.",),
+}
 _WHAT = "Say what to roll: a skill, or dice such as 2d6+1."
 _PRIVATELY = re.compile(r"(?:in |to (?:the )?)?(?:gm|(?:private|secret)(?:ly)?)", re.IGNORECASE)
 _WITH_A_VERB = re.compile(r"(?:/([a-z]+) +)?(.*)", re.IGNORECASE)
@@ -95,7 +99,7 @@ def skill(draft: Draft, words: str) -> Prepared:
         raise Refusal(_WHAT)
     if not draft.post.whisper_to and _PRIVATELY.fullmatch(remark):
         raise Refusal("To roll in private, begin with /gmroll.")
-    call = _call_for(character, scene, args | fixed)
+    call = _call_for(member, character, scene, args | fixed)
     if call:
         fixed = call.args
         known = people.joined(state, member, scene, fixed.values(), everyone)
@@ -116,6 +120,8 @@ def skill(draft: Draft, words: str) -> Prepared:
 
     note = _narrower_readers(draft, character, call)
     notes = (f"{note} {WORDS_APART}" if draft.post.text else note,) if note else ()
+    if not (note or draft.post.whisper_to) and draft.post.text and "audience" in args:
+        notes = _WHOLE_POST.get(args["audience"], ())
     return Prepared(draft.sender(write, remark, apart=bool(note)), offer, (), remark, notes)
 
 
@@ -133,7 +139,18 @@ def _is_whispered_to_another(draft: Draft) -> bool:
     return bool(draft.secret_with and draft.post.whisper_to and not draft.post.whisper_to.is_gm)
 
 
-def _call_for(character: Character, scene: Scene, args: Mapping[str, str]) -> CalledTest | None:
+def _call_for(
+    member: Membership, character: Character, scene: Scene, args: Mapping[str, str]
+) -> CalledTest | None:
     """The test called for in this scene that agrees with all that was typed."""
-    calls = open_calls().filter(character=character, command__feed_entry__scene=scene, scheme=None)
-    return next((each for each in calls if {**each.args, **args} == {**args, **each.args}), None)
+    calls = readable(member, open_calls().filter(character=character, scheme=None))
+    calls = [each for each in calls if {**each.args, **args} == {**args, **each.args}]
+    if here := [each for each in calls if each.command.feed_entry.scene == scene]:
+        return here[0]
+    for call in calls:
+        if call.args.get("audience") == "private" and "audience" not in args:
+            raise Refusal(
+                f"The GM has called for that in private, in “{call.command.feed_entry.scene}”. "
+                "Open the call to roll it."
+            )
+    return None

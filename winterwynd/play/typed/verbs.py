@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from campaigns.web import private_commands
 from rules.refusal import Refusal
 
 ROLL = ("roll", "r")
-SECRET_ROLL = ("gmroll", "gr", "gmr")
-WHISPER = ("whisper", "w")
+SECRET_ROLL = private_commands.SECRET_ROLL
+WHISPER = private_commands.WHISPER
 DEED = ("me", "em", "emote")
 OUT_OF_CHARACTER = ("ooc",)
 SPEND = ("pay", "buy")

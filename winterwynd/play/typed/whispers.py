@@ -39,6 +39,8 @@ def addressee(member: Membership, scene: Scene, text: str) -> tuple[Membership, 
     ways += [(text[:end], end) for end in reversed(ends) if 0 < end <= _LONGEST_NAME]
     for name, end in ways:
         if (key := _plain(name)) in known:
+            if not quoted and text[end : end + 1].isspace():
+                _refuse_a_longer_name(member, name, text, known)
             return _only(known[key][1], name, scene), text[end:].lstrip(",:;.!?")
     if not text:
         raise Refusal("Say to whom, such as /w gm and your words.")
@@ -66,6 +68,16 @@ def _names(member: Membership) -> _Names:
     for name, whom in meant.items():
         names.setdefault(_plain(name), (name, set()))[1].update(whom)
     return names
+
+
+def _refuse_a_longer_name(member: Membership, name: str, text: str, known: _Names) -> None:
+    """ "Sam Lea" is not for Sam, if there is or was a Sam Lee."""
+    gone = member.campaign.members.filter(user=None).values_list("name", flat=True)
+    for other in (*(each for each, _ in known.values()), *gone):
+        longer, words = _plain(other), _plain(text).split()
+        said = " ".join(words[: len(longer.split())])
+        if longer.startswith(f"{_plain(name)} ") and get_close_matches(said, [longer], 1, 0.85):
+            raise Refusal(f"That may mean “{other}”. For {name}, put a colon after the name.")
 
 
 def _plain(name: str) -> str:

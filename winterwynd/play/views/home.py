@@ -35,7 +35,8 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
     playing = [card for card in cards if card.status != Character.Status.RETIRED.label]
     alone = access.present(member.campaign).count() == 1
     stash = panels.stash(member)
-    read_to = bookmarks.catch_up(member, scene)
+    newest = feed.cached(member, scene, read_to=bookmarks.catch_up(member, scene))
+    bookmarks.settle_lines(member, (line.key for line in newest.lines))
     context = {
         "game_name": GAMES[member.campaign.system].name,
         "banners": banners(member),
@@ -48,7 +49,7 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
             *_alarms(member, Notice.Kind.WHISPER, Notice.Kind.MENTION),
         ],
         "invites": links.invites(request, member)[:1] if alone or not cards else [],
-        "feed": feed.cached(member, scene, read_to=read_to),
+        "feed": newest,
         "scene": scene,
         "pins": access.pins(member, scene).filter(archived=False),
         "scenes": overview.scenes(member),

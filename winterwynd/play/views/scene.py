@@ -27,8 +27,7 @@ def scene(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
     if replies.is_htmx(request) and "new" in request.GET:
         read_to = feed.entry_id(member, marked) - 1 if marked.isalnum() else None
     page = feed.read(member, scene=found, before=before, read_to=read_to)
-    if before:
-        bookmarks.settle_lines(member, (line.key for line in page.lines))
+    bookmarks.settle_lines(member, (line.key for line in page.lines))
     fights = banners(member, found)
     context: dict[str, Any] = {
         "scene": found,
