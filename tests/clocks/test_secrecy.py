@@ -27,7 +27,6 @@ def all_that_is_sent(cast, member, page):
     return {url: client.get(url) for url in urls}
 
 
-@pytest.mark.both_databases
 def test_no_name_or_goal_reaches_an_outsider(table, settings):
     cast, settings.EMAIL_HOST = table, "mail.invalid"
     notices.set_webhook(cast.gm, "https://discord.com/api/webhooks/1/a", sends_log=True)

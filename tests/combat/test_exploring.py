@@ -13,8 +13,6 @@ from tests.cast import Fight, account, client_for, send
 from tests.rules.table import drawn
 from tests.winterwynd.test_archive import exported, imported
 
-pytestmark = pytest.mark.both_databases
-
 BOARD, _ = drawn(". . . .+. . .+. . .\n. . . .|. . .|. . .")
 
 

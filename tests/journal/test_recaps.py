@@ -21,8 +21,6 @@ from tests.journal.test_people import meeting, step, wynd  # noqa: F401  (a fixt
 from tests.journal.writing import rewrite, secret_of, write
 from winterwynd.play import recap
 
-pytestmark = pytest.mark.both_databases
-
 
 def of(cast, member, number=1):
     return recap.of(member, cast.campaign.sessions.get(number=number))

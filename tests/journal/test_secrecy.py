@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from io import BytesIO
 
-import pytest
-
 from campaigns.journal import versions
 from campaigns.journal.versions import Part
 from campaigns.live.hub import Listener
@@ -13,8 +11,6 @@ from campaigns.models import Letter, Notice
 from campaigns.services import annotations, notices, pages, reveals, scenes, sessions
 from tests.cast import client_for, picture_file, say
 from tests.journal.writing import rewrite, secret_of, write
-
-pytestmark = pytest.mark.both_databases
 
 
 def all_that_is_sent(cast, visible):

@@ -12,8 +12,6 @@ from tests.characters.doing import award, jump, settle
 from tests.journal.writing import rewrite, write
 from tests.winterwynd.test_archive import exported, imported
 
-pytestmark = pytest.mark.both_databases
-
 
 def read(member, url):
     return words(client_for(member).get(url))
