@@ -1,12 +1,12 @@
 import uuid
 from datetime import date, timedelta
-from functools import cached_property
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from campaigns.keys import key_field, new_key, new_token
 
