@@ -1,6 +1,7 @@
 """The order in which requests that arrive together are answered."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -15,7 +16,11 @@ def plain(method, campaign="a"):
     return {"method": method, "path": f"/c/{campaign}/", "headers": []}
 
 
-def overlap(first, second, fails=False):
+async def whole():
+    return {"type": "http.request", "body": b"a=1"}
+
+
+def overlap(first, second, fails=False, receive=whole):
     """Whether the second request begins while the first is still being answered."""
     seen = []
 
@@ -29,7 +34,7 @@ def overlap(first, second, fails=False):
 
     async def both():
         app = page_queue.PageQueue(answer)
-        requests = [app(each, None, None) for each in (first, second)]
+        requests = [app(each, receive, None) for each in (first, second)]
         await asyncio.gather(*requests, return_exceptions=fails)
 
     asyncio.run(both())
@@ -53,6 +58,13 @@ def test_writes_go_one_by_one_unless_one_is_slow(monkeypatch):
     assert overlap(plain("POST"), plain("POST", "b"))
 
 
+def test_a_write_that_is_still_arriving_keeps_nobody_waiting():
+    async def begun():
+        return {"type": "http.request", "body": b"a", "more_body": True}
+
+    assert overlap(plain("POST"), plain("POST", "b"), receive=begun)
+
+
 def test_a_page_that_fails_gives_up_its_turn():
     assert not overlap(queued(), queued(), fails=True)
 
@@ -63,8 +75,9 @@ def test_a_slow_page_holds_up_the_next_only_for_a_while(monkeypatch):
     assert overlap(queued(), queued())
 
 
+@pytest.mark.parametrize("make", [queued, partial(plain, "POST")], ids=["pages", "writes"])
 @pytest.mark.parametrize(("seconds", "at_once"), [(60, 1), (0, 3)])
-def test_a_flood_of_woken_pages_leaves_room_for_clicks(monkeypatch, seconds, at_once):
+def test_a_flood_is_let_in_a_few_at_a_time(monkeypatch, make, seconds, at_once):
     monkeypatch.setattr(page_queue, "_PLACE_SECONDS", seconds)
     answering, most = set(), []
 
@@ -77,7 +90,7 @@ def test_a_flood_of_woken_pages_leaves_room_for_clicks(monkeypatch, seconds, at_
 
     async def flood():
         app = page_queue.PageQueue(answer)
-        await asyncio.gather(*(app(queued(number), None, None) for number in range(50)))
+        await asyncio.gather(*(app(make(number), whole, None) for number in range(50)))
 
     asyncio.run(flood())
     assert (len(most), max(most)) == (50, at_once)
