@@ -6,8 +6,13 @@ stale, and one viewer's HTML reaches another only if they would have been sent t
 
 import re
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from operator import itemgetter
 from sys import getsizeof
+from threading import Lock
 
+from cachetools import LRUCache
+from cachetools.keys import hashkey
 from django import template
 from django.db.models import Model
 from django.template import Context, Template
@@ -60,24 +65,27 @@ def _include(context: Context, name: str, each: Iterable[_Values]) -> SafeString
 
 
 class _Store:
-    """Limited by size, since one line of a log can hold fifty versions of a long post."""
+    """Limited by size, since one line of a log can hold fifty versions of a long post.
+
+    What has gone unused for longest is dropped, so a full store does not slow every table at once.
+    """
 
     def __init__(self, most_bytes: int) -> None:
-        self.most_bytes, self.size = most_bytes, 0
-        self.html: dict[Hashable, str] = {}
+        self.lock = Lock()
+        self.html: LRUCache[Hashable, tuple[str, int]] = LRUCache(most_bytes, itemgetter(1))
 
     def drawn(self, found: Template, surroundings: Hashable, values: _Values) -> str:
         """`{% url %}` and dates depend on the `surroundings`."""
-        key = (found, surroundings, values)
-        if (html := self.html.get(key)) is not None:
-            return html
+        key = hashkey(found, surroundings, values)
+        with self.lock, suppress(KeyError):
+            return self.html[key][0]
         if any(isinstance(value, Model) for _, value in values):
             raise TypeError("A row stays equal to itself when it changes. Hand over its values.")
-        html = self.html[key] = found.render(Context({**dict(values), "is_cached": True}))
-        self.size += getsizeof(html) + getsizeof(repr(values))
-        if self.size > self.most_bytes:
-            self.size, self.html = 0, {}
+        html = found.render(Context({**dict(values), "is_cached": True}))
+        if (size := getsizeof(html) + getsizeof(repr(values))) <= self.html.maxsize:
+            with self.lock:
+                self.html[key] = html, size
         return html
 
 
-_store = _Store(most_bytes=32 * 2**20)
+_store = _Store(most_bytes=40 * 2**20)
