@@ -72,24 +72,39 @@ class Viewer(threading.Thread):
         super().__init__(daemon=True)
         self.browser, self.fight, self.drawn = Browser(port, session), world["fight"], queue.Queue()
         self.seen, self.stream = self.browser.seen(self.fight), self.browser.listen(self.fight)
-        self.shown = {self.seen}
+        self.shown, self.is_open = {self.seen}, True
         self.start()
 
     def run(self):
-        lines = []
         try:
-            for event, data in events(self.stream):
-                if event == "page":
-                    parts = (
-                        [part] if isinstance(part, str) else lines[part[0] : sum(part)]
-                        for part in json.loads(data)
-                    )
-                    lines = [line for part in parts for line in part]
-                    self.show("\n".join(lines).encode())
-                elif data == "changed":
-                    self.show(self.browser.fetch(self.fight, partial=True, queued=True))
+            self._follow()
+            # The server ends a stream after half an hour.
+            while self.is_open:
+                self.stream = self.browser.listen(self.fight)
+                self._ask()
+                self._follow()
         except (OSError, RuntimeError) as error:
             self.drawn.put((None, error))
+
+    def _follow(self):
+        lines = []
+        for event, data in events(self.stream):
+            if event == "page":
+                parts = (
+                    [part] if isinstance(part, str) else lines[part[0] : sum(part)]
+                    for part in json.loads(data)
+                )
+                lines = [line for part in parts for line in part]
+                self.show("\n".join(lines).encode())
+            elif data == "changed":
+                self._ask()
+
+    def _ask(self):
+        self.show(self.browser.fetch(self.fight, partial=True, queued=True))
+
+    def close(self):
+        self.is_open = False
+        self.stream.shutdown(socket.SHUT_RDWR)
 
     def show(self, content):
         self.drawn.put((time.perf_counter(), content))
@@ -142,7 +157,7 @@ class Table:
 
     def close(self):
         for viewer in self.viewers:
-            viewer.stream.shutdown(socket.SHUT_RDWR)
+            viewer.close()
 
 
 def events(stream):
