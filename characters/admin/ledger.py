@@ -178,7 +178,8 @@ class LedgerAdmin(RecordAdmin):
                     request, "The entry is reversed.", character=entry.character.key
                 )
         name = self.who(entry)
-        about = f"{name}: {entry.amount:+} XP, {entry.reason}."
+        amount = GAMES[entry.campaign.system].xp(abs(entry.amount), entry.pool)
+        about = f"{name}: {'−' if entry.amount < 0 else '+'}{amount}, {entry.reason}."
         about += " It stays in the ledger, and a new entry cancels it."
         if entry.kind == XPEntry.Kind.PURCHASE:
             about += " What it bought is taken off the sheet."

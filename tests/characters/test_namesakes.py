@@ -70,7 +70,7 @@ def test_the_audit_desk_tells_them_apart_wherever_it_names_them(cast, twin):
     found = client.get(at("autocomplete"), {**COMPLETE, "term": "Zee"}).json()["results"]
     assert {"id": str(twin.pk), "text": "Zee (Sam)"} in found
     reversing = at("characters_xpentry_reverse", twin.xp_entries.get().pk)
-    assert "Zee (Sam): +2 XP" in client.get(reversing).text
+    assert "Zee (Sam): +2 Strength XP" in client.get(reversing).text
 
 
 def test_the_audit_desks_filter_names_the_campaign_of_a_namesake_in_another(cast, twin):
