@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from campaigns.journal import code
 
+# An atomic group, since `*+` after a group matches wrongly in Debian 12's Python 3.11.2.
 _MARK = re.compile(
-    r"^(?P<before>(?:[ \t>\xa0]|(?:[-*+]|\d{1,9}[.)]|\[.\])[ \t])*+)"
+    r"^(?P<before>(?>(?:[ \t>\xa0]|(?:[-*+]|\d{1,9}[.)]|\[.\])[ \t])*))"
     r"\[![ \t]*secrets?[ \t]*(?:\|[^\]\n]*)?\][+-]?"
     rf"|{code.SPAN}"
     r"|(?P<comment>%%|<!--)",

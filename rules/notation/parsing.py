@@ -40,7 +40,7 @@ _DROP = _pattern(
 )
 _SPELT_OUT = _pattern(
     r"(?:, ?)?(?P<verb>keep|drop)(?: the)?(?= (?:high|low|best|worst|[0-9]))(?!.(?:high|low)er)"
-    r"(?: (?P<end>high(?:est)?|low(?:est)?|best|worst))?+(?: (?P<number>[0-9]+))?+\b"
+    r"(?>(?: (?P<end>high(?:est)?|low(?:est)?|best|worst))?)(?>(?: (?P<number>[0-9]+))?)\b"
     rf"(?! (?:{_IN_WORDS}|{_AN_END}))"
 )
 
