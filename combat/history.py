@@ -9,7 +9,9 @@ from django.db.models import Min, Q, QuerySet, Sum
 
 from campaigns.models import Command, FeedEntry, Membership
 from campaigns.rulebook import game_of
+from campaigns.web.faces import Face
 from characters import namesakes, sheets
+from characters.faces import face_of
 from characters.models import Character, SheetChange, XPEntry
 from combat import states
 from combat.models import Encounter, TurnLogEntry
@@ -36,6 +38,7 @@ class Result:
     marks: list[str]
     xp: list[str]
     dealt: int = 0
+    face: Face | None = None
 
 
 def steps(encounter: Encounter, member: Membership) -> QuerySet[TurnLogEntry]:
@@ -84,10 +87,12 @@ def results(encounter: Encounter, member: Membership, number: int | None = None)
     awake = {c.key for fight in fights.values() for c in fight.combatants if not c.dormant}
     first = {key: step for step, fight in reversed(fights.items()) for key in fight.keys}
     last = {key: step for step, fight in fights.items() for key in fight.keys if key in awake}
-    rows = list(member.campaign.characters.filter(key__in=last).with_sheets())
-    start, end = (_actors_at(game, {r: when[r.key] for r in rows}) for when in (first, last))
+    rows = {row.key: row for row in member.campaign.characters.filter(key__in=last).with_sheets()}
+    start, end = (
+        _actors_at(game, {rows[key]: when[key] for key in rows}) for when in (first, last)
+    )
     earned, dealt = _earned(its_steps, member), _dealt(its_steps, member)
-    names, final, found = namesakes.names(rows), [*fights.values()][-1], []
+    names, final, found = namesakes.names([*rows.values()]), [*fights.values()][-1], []
     for key in dict.fromkeys([*filter(awake.__contains__, final.keys), *last]):
         play = Play(game, State(end, fights[last[key]]), by_gm=member.is_gm)
         combatant, known = play.combatant(key), play.knows(key)
@@ -105,6 +110,7 @@ def results(encounter: Encounter, member: Membership, number: int | None = None)
                 [*(Counter(after.tags) - Counter(before.tags)).elements()] if known else [],
                 earned[key],
                 dealt[key],
+                face_of(game, rows[key], end[key].sheet, member, combatant.side),
             )
         )
     return sorted(found, key=lambda result: result.side != "party")

@@ -1,7 +1,8 @@
 """One viewer's copy of an encounter. The page is drawn from this and from nothing else."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from campaigns.models import Membership
 from combat import drawing
