@@ -44,7 +44,7 @@ def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> 
         "view": viewing.view(found, loaded, member, choice),
         "can_undo": states.can_undo(found, member),
         "feed": feed.cached(member, found.scene, _turn_log(member.campaign, found)),
-        "nudges": [_answered_here(each, loaded) for each in panels.nudges(member)],
+        "nudges": _nudges(member, loaded),
         "claims": panels.claims(member),
     }
     shown = [line.key for line in context["feed"].lines]
@@ -65,7 +65,7 @@ def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> 
 
 def choice_in(sent: QueryDict) -> viewing.Choice:
     look, actor, action = (sent.get(name, "") for name in ("look", "actor", "do"))
-    return viewing.Choice(look, actor, action, replies.args(sent))
+    return viewing.Choice(look, actor, action, replies.args(sent), "menu" in sent)
 
 
 def _struck(log: feed.Page, view: viewing.View) -> list[str]:
@@ -73,6 +73,12 @@ def _struck(log: feed.Page, view: viewing.View) -> list[str]:
     events = (told.event for line in log.lines[:1] if not line.undone_by for told in line.told)
     names = {event.names[-1] for event in events if event.dealt and event.dealt.damage}
     return [token.key for token in view.tokens if token.name in names]
+
+
+def _nudges(member: Membership, loaded: states.Loaded) -> list[panels.Nudge]:
+    """A GM's panel has those that are answered in the fight already."""
+    pairs = [(each, _answered_here(each, loaded)) for each in panels.nudges(member)]
+    return [here for each, here in pairs if here is each or not member.is_gm]
 
 
 def _answered_here(nudge: panels.Nudge, loaded: states.Loaded) -> panels.Nudge:

@@ -12,6 +12,7 @@ from rules.engine import Intent, Offer, Outcome
 from rules.fight import automatic, targeting
 
 _OF_A_TURN = ("main", "more", "aside")
+_IN_THE_GMS_MENUS = ("map", "override")
 _FOG = ("fog", "lift", "set_door")
 _IN_A_TOKENS_MENU = {
     "deal_damage": "Damage",
@@ -32,6 +33,8 @@ class Choice:
     actor: str = ""
     action: str = ""
     args: Mapping[str, str] = field(default_factory=dict)
+    menu: bool = False
+    """Whether one of the GM's menus is open. Until then, its offers are only named."""
 
 
 @dataclass(frozen=True)
@@ -167,12 +170,16 @@ def panel(viewer: Viewer, choice: Choice, look: str) -> Panel:
     can_act = has_moves and not fight.paused
     if viewer.is_gm and actor:
         can_act = fight.is_open and not viewer.held_up and play.is_awake(play.combatant(actor))
+    shows_menus = choice.menu or bool(look) or not fight.is_shown
     offers = fights.offers(
         viewer.game,
         viewer.state,
         actor,
         by_gm=viewer.is_gm,
         wanted=lambda each: can_act or each.group not in _OF_A_TURN or not each.needs_actor,
+        planned=lambda each: (
+            shows_menus or each.group not in _IN_THE_GMS_MENUS or each.key == choice.action
+        ),
     )
 
     chosen = next((offer for offer in offers if offer.key == choice.action), None)

@@ -17,11 +17,24 @@ if TYPE_CHECKING:
 
 
 def offers(
-    game: "AnyGame", actions: Iterable[AnyAction], state: AnyState, actor: str, *, by_gm: bool
+    game: "AnyGame",
+    actions: Iterable[AnyAction],
+    state: AnyState,
+    actor: str,
+    *,
+    by_gm: bool,
+    planned: Callable[[AnyAction], bool] = lambda action: True,
 ) -> list[Offer]:
-    """Each action with its cost, or the reason why not, but without odds or squares."""
+    """Each action with its cost, or the reason why not, but without odds or squares.
+
+    One that is not `planned` is only named.
+    """
     view = _view(game, state, Intent("", actor, by_gm=by_gm))
-    return [_offer(view, action, {}, full=False) for action in actions if _listed(view, action)]
+    return [
+        _offer(view, action, {}, full=False) if planned(action) else _bare(action)
+        for action in actions
+        if _listed(view, action)
+    ]
 
 
 def offer(game: "AnyGame", actions: Iterable[AnyAction], state: AnyState, intent: Intent) -> Offer:
@@ -101,8 +114,8 @@ def _plan(view: AnyPlay, action: AnyAction, ask: Ask) -> tuple[Plan[AnyPlay], tu
     return plan, ask.faces("dice", "Dice from the table", help=hint)
 
 
-def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool) -> Offer:
-    bare = Offer(
+def _bare(action: AnyAction) -> Offer:
+    return Offer(
         action.key,
         action.label,
         action.group,
@@ -110,7 +123,10 @@ def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool
         role=action.role,
         needs_actor=action.needs_actor,
     )
-    ask = Ask(args, strict=False)
+
+
+def _offer(view: AnyPlay, action: AnyAction, args: dict[str, str], *, full: bool) -> Offer:
+    bare, ask = _bare(action), Ask(args, strict=False)
     try:
         plan, _ = _plan(view, action, ask)
     except Refusal as refusal:

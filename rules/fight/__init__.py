@@ -92,11 +92,12 @@ def offers(
     *,
     by_gm: bool = False,
     wanted: Callable[[AnyAction], bool] = lambda action: True,
+    planned: Callable[[AnyAction], bool] = lambda action: True,
 ) -> list[Offer]:
     if state.fight.ended:
         return []
     listed = filter(wanted, _open(game, state, by_gm=by_gm))
-    return engine.offers(game, listed, state, _present(state, actor), by_gm=by_gm)
+    return engine.offers(game, listed, state, _present(state, actor), by_gm=by_gm, planned=planned)
 
 
 def offer(game: AnyGame, state: AnyState, intent: Intent) -> Offer:

@@ -7,6 +7,8 @@ import { controlsIn, isEdited, morph } from "./morph.js";
 const NOT_CHOICES = ["csrfmiddlewaretoken", "once", "seen"];
 const page = document.getElementById("page");
 const isGone = () => document.getElementById("gone") !== null;
+// The server says why an offer in such a menu is unavailable only when it is told that one is open.
+const hasMenuOpen = () => document.querySelector("[data-offers][open]") !== null;
 let busy = false; // A request for the page is out.
 let writes = 0;
 let wanted = null; // { query }: what to fetch next; without a query, the present choices.
@@ -41,9 +43,10 @@ export function refreshQueued() {
 }
 
 const keyless = (html) => html.replace(/name="(csrfmiddlewaretoken|once)" value="[^"]*"/g, "");
+const isSame = (one, other) => one && other && keyless(one) === keyless(other);
 
 export function offer(html) {
-  pushed = replied && keyless(html) === keyless(replied) ? null : html;
+  pushed = isSame(html, replied) ? null : html;
   replied = null;
   next();
 }
@@ -83,8 +86,9 @@ export function writeStarted() {
   next();
   return (query, html) => {
     writes -= 1;
+    if (isSame(pushed, html)) pushed = null;
     // Anything else that has come meanwhile may be older than the reply, or newer.
-    replied = openings === before && !(busy || writes || wanted || pushed || pause) ? html : null;
+    replied = openings === before && !(busy || writes || wanted || pushed || pause || hasMenuOpen()) ? html : null;
     if (replied) return draw(html, query);
     want(openings === before ? query : null);
   };
@@ -119,7 +123,7 @@ async function next() {
   if (pushed && !(busy || writes || pause || wanted)) {
     const html = pushed;
     pushed = null;
-    if (!(hasChosen || missed != null || isGone() || mustAsk())) return draw(html, null);
+    if (!(hasChosen || missed != null || isGone() || hasMenuOpen() || mustAsk())) return draw(html, null);
     wanted = { queued: true };
   }
   page.ariaBusy = busy || writes || wanted ? "true" : null;
@@ -127,10 +131,10 @@ async function next() {
   if (busy || writes || pause || !wanted) return;
   [busy, inFlight, wanted, pushed] = [true, wanted, null, null];
   [inFlight.query, missed] = [inFlight.query ?? missed, null];
-  // Where a reader is in a long page holds whatever else they open.
-  const place = document.getElementById("place")?.dataset.query;
+  // An open menu, or where a reader is in a long page, holds whatever else they open.
+  const besides = hasMenuOpen() ? "menu" : document.getElementById("place")?.dataset.query;
   const query = inFlight.query ?? presentChoices();
-  const url = location.pathname + (place ? `${query || "?"}&${place}` : query);
+  const url = location.pathname + (besides ? `${query || "?"}&${besides}` : query);
   const headers = inFlight.queued ? { "X-Queued": "yes" } : {};
   await htmx.ajax("GET", url, { source: page, target: page, swap: "morph", headers }).catch(() => {});
   busy = false;
@@ -163,6 +167,8 @@ htmx.defineExtension("morph", {
     return [];
   },
 });
+
+page.addEventListener("toggle", ({ target }) => target.matches("[data-offers][open]") && refresh(), true);
 
 page.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.elt !== page) return;

@@ -121,5 +121,7 @@ def test_a_change_asked_of_fate_is_answered_on_the_fights_own_page(db):
     fight, gm = fighting(cast, None), client_for(cast.gm)
     fight.step(cast.owner, "Zee", "wish", wish="A rope hangs here")
     assert "Asked Fate for a change" in client_for(cast.owner).get(fight.url).text
-    (nudge,) = gm.get(fight.url).context["nudges"]
-    assert gm.get(fight.url + nudge.url).context["view"].panel.offer.button == "Answer"
+    page = gm.get(fight.url)
+    assert page.text.count("Zee asks Fate for a change") == 1
+    ((_, query),) = page.context["view"].panel.asked
+    assert gm.get(fight.url + query).context["view"].panel.offer.button == "Answer"
