@@ -103,7 +103,8 @@ def _shop_form(
             return None
         fixed["thing"] = listing.key
         if action == "buy":
-            fixed["price"] = str(listing.price)
+            # A redraw keeps the price that was shown, so the rules say if it has changed.
+            fixed["price"] = args.get("price") or str(listing.price)
     elif action not in ("add_wares", "discount"):
         return None
     is_keeping = action in (each.key for each in shopkeeping.ACTIONS)

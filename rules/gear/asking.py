@@ -10,8 +10,8 @@ from rules.refusal import Refusal
 
 
 def at_leisure(view: AnyPlay) -> Carrier:
-    if view.state.actors[view.actor].in_fight and not view.by_gm:
-        raise Refusal("In a fight that takes actions, or must wait for its end.")
+    if _is_held_by_a_fight(view):
+        raise Refusal("You are in a fight. Do it there on your turn, or wait for the end.")
     sheet: Carrier = view.sheet(view.actor)
     return sheet
 
@@ -20,7 +20,13 @@ def living(view: AnyPlay) -> Carrier:
     """What the dead leave can be given away, but they make no bargains."""
     if not (view.state.actors[view.actor].stash or view.game.is_alive(view.sheet(view.actor))):
         raise Refusal(f"{view.name(view.actor)} is dead.")
+    if _is_held_by_a_fight(view):
+        raise Refusal("That must wait for the end of the fight.")
     return at_leisure(view)
+
+
+def _is_held_by_a_fight(view: AnyPlay) -> bool:
+    return view.state.actors[view.actor].in_fight and not view.by_gm
 
 
 def ask_item(ask: Ask, items: Iterable[tuple[str, Item]], none: str) -> tuple[str, Item]:

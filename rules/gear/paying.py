@@ -1,5 +1,7 @@
 """Paying for what is no item, such as a room or a bribe (P1)."""
 
+import re
+
 from rules.engine import AnyPlay, Ask, Audience, Option, Plan
 from rules.gear import stores
 from rules.gear.asking import living
@@ -23,13 +25,13 @@ def pay(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
         play.change_sheet(play.actor, money=sheet.money - amount)
         if payee and payee.purse:
             play.change_sheet(payee.purse, money=play.sheet(payee.purse).money + amount)
-        reason = why.removeprefix("for ").rstrip(".")
+        reason = re.sub(r"(?i)^for ", "", why).rstrip(".")
         play.tell(f"{play.name(play.actor)} pays {money}{whom} for {reason}.", play.actor)
 
     return Plan(
         run,
         f"Pay {money}{f' to {payee.name}' if payee else ''}",
-        f"{amount} of your {book.amount(sheet.money)}",
+        f"of your {sheet.money}",
         note="To hand money to a companion, use Give.",
         audience=audience,
         why=f"Paid: {why}",

@@ -23,7 +23,12 @@ def _pay(view: AnyPlay, text: str) -> dict[str, str]:
         raise Refusal("Say how much and what for, such as /pay 5 for a room.")
     amount, whom, why = found.groups()
     payees = {key: each.name for key, each in stores.of_kind(view, Payee).items()}
-    return {"amount": amount, "why": why, "to": _named(whom, payees) if whom else "nobody"}
+    try:
+        payee = _named(whom, payees) if whom else "nobody"
+    except Refusal as refusal:
+        advice = f"To pay anyone else, leave out “to {whom[:40]}”. For a companion, use Give."
+        raise Refusal(f"{refusal} {advice}") from None
+    return {"amount": amount, "why": why, "to": payee}
 
 
 def _buy(view: AnyPlay, text: str) -> dict[str, str]:

@@ -25,7 +25,8 @@ def test_a_payment_has_a_reason_and_is_undone_by_its_difference(table):  # noqa:
     assert (
         "Paid: a room" in client_for(cast.owner).get(cast.url("sheet-history", cast.zee.key)).text
     )
-    pay(cast, 3, "supper")
+    pay(cast, 3, "For supper.")
+    assert cast.told(cast.other)[-1].endswith(f"{cast.game.book.amount(3)} for supper.")
     take_back(cast, room)
     assert (cast.sheet(cast.zee).money, findings(cast)) == (17, [])
 
@@ -88,6 +89,7 @@ def test_money_is_spent_by_typing(cast):
     for typed, refusal in {
         "/pay 5": "how much and what for",
         "/pay 500 for a horse": "from 1 to 40",
+        "/pay 2 to the innkeeper for a room": "To pay anyone else, leave out “to the innkeeper”.",
         "/buy roap": "Did you mean “Rope”?",
         "/buy 2 dagger": "one Dagger at a time",
         "/buy cuirass": "costs 320",

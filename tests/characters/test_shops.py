@@ -92,6 +92,15 @@ def test_nobody_pays_a_price_that_they_have_not_seen(cast):
     assert (sheet.money, sheet.items["dagger"].thing.price) == (27, 14)
 
 
+def test_an_open_purchase_says_that_its_price_has_changed(cast):
+    _, row = shop(cast, "Market", "dagger")
+    cast.for_party("set_price", shop=row.key, thing="dagger", price="30")
+    assert cast.sheet(cast.zee).money > 30
+    page = seen(cast, cast.owner, row.key, query="?do=buy&arg-thing=dagger&arg-price=14")
+    assert "The price has changed: Dagger now costs 30 Guerrmarks." in words(page)
+    assert 'id="commit"' not in page.text
+
+
 def test_a_ware_without_a_price_is_hidden_until_it_has_one(cast):
     edit_catalogue(cast, "weapons", "dao", price=0)
     _, row = shop(cast, "Market", "dao,rope,dagger")

@@ -44,7 +44,7 @@ def test_money_that_is_back_where_it_began_still_gets_its_refund(cast):
 def test_money_that_was_given_away_cannot_be_taken_back_as_well(cast):
     wages = do(cast, "set_money", money="157", why="Wages")
     do(cast, "give", to=cast.ace.key, item="-money", amount="100")
-    with pytest.raises(Refusal, match="changed hands"):
+    with pytest.raises(Refusal, match=r"Zee: something has changed hands since \(Guerrmarks\)"):
         take_back(cast, wages, answer="restore")
 
 
