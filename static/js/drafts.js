@@ -48,7 +48,9 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("posted", ({ target: form, detail: sent }) => {
   if (!form.dataset.draft) return;
-  if (form.elements.text.value === sent.get(form.elements.text)) form.elements.text.value = "";
+  // What was typed while the post was on its way stays.
+  const [{ text }, posted] = [form.elements, sent.get(form.elements.text)];
+  if (text.value.startsWith(posted)) text.value = text.value.slice(posted.length).trimStart();
   form.dispatchEvent(new Event("input", { bubbles: true }));
 });
 

@@ -3,6 +3,7 @@
 import { complaint, isLost, writtenBy } from "./answers.js";
 import { valueOf, valuesIn } from "./morph.js";
 import { refreshIn, writeStarted } from "./page.js";
+import { sendsAFile } from "./progress.js";
 import { toast } from "./toasts.js";
 import { actsOnce } from "./unanswered.js";
 
@@ -22,7 +23,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-reads]")) return;
   const form = detail.elt;
-  if ([...form.querySelectorAll("[type=file]")].some((input) => input.files.length)) detail.xhr.timeout = 0;
+  if (sendsAFile(form)) detail.xhr.timeout = 0;
   sent.set(detail.xhr, valuesIn(form));
   clickWrote = true;
   const ended = writeStarted();

@@ -86,8 +86,9 @@ document.addEventListener("drawn", () => {
   const { top, bottom } = line.getBoundingClientRect();
   if ((bottom > 0 && top < innerHeight - 60) || document.querySelector("#toasts .question")) return;
   const peek = Object.assign(document.createElement("div"), { className: "toast peek" });
-  peek.append(...[...line.querySelectorAll(".event > p, .xp, .said")].map((p) => p.cloneNode(true)));
-  document.querySelector("#toasts .peek")?.remove();
+  peek.append(...[...line.querySelectorAll(".privacy, .byline > b, .event > p, .xp, .said")].map((p) => p.cloneNode(true)));
+  // The receipt for a roll would say the same.
+  for (const each of document.querySelectorAll("#toasts :is(.peek, .success)")) each.remove();
   document.getElementById("toasts").append(peek);
   setTimeout(() => peek.remove(), 5000);
 });

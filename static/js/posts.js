@@ -105,6 +105,15 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("input", ({ target }) => target.id === "composer" && showAttachments(target));
 
+// The server would say so only after the upload, which is long on a slow link.
+document.addEventListener("htmx:confirm", (event) => {
+  const { id, elements } = event.detail.elt;
+  if (id !== "composer" || !elements.file.files.length || elements.description.value.trim()) return;
+  event.preventDefault();
+  toast("Describe the picture in a few words, for those who cannot see it.");
+  elements.description.focus();
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.id !== "picture") return;
   const { form, files } = target;

@@ -1,9 +1,11 @@
-// A form marked `data-long` shows how far its upload, and then the server, has come.
+// A form that sends a file or is marked `data-long` shows how far the upload, and then the server, has come.
 
 const box = Object.assign(document.createElement("label"), { className: "progress", role: "status" });
 const words = box.appendChild(document.createElement("span"));
 const bar = box.appendChild(document.createElement("progress"));
 let timer = null;
+
+export const sendsAFile = (form) => [...form.querySelectorAll("[type=file]")].some(({ files }) => files.length);
 
 function show(doing, percent) {
   words.textContent = `${doing}…`;
@@ -33,7 +35,7 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
-  if (!elt.matches("[data-long]")) return;
+  if (!elt.matches("[data-long]") && !sendsAFile(elt)) return;
   start();
   xhr.upload.addEventListener("progress", ({ loaded, total }) => show("Sending", (100 * loaded) / total));
   xhr.upload.addEventListener("load", () => show("Reading"));

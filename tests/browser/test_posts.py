@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.playing import press
+from tests.browser.playing import Link, press
 from tests.browser.test_by_post import enter_scene
 from tests.cast import picture_file
 
@@ -22,15 +22,26 @@ def test_a_spoiler_a_quotation_and_a_picture_last_through_redraws(seat):
     zee.get_by_role("link", name="Quote").last.click()
     file = {"name": "ford.png", "mimeType": "image/png", "buffer": picture_file((90, 60))}
     zee.set_input_files("#picture", file)
+    sent = []
+    zee.on("request", lambda request: sent.append(request.url))
     press(zee, "Post")
     expect(zee.locator("#toasts")).to_contain_text("Describe the picture")
+    assert not [url for url in sent if url.endswith("/post/")]
     ace.fill("#text", "Well?")
     press(ace, "Post")
     expect(zee.locator(".said").last).to_have_text("Well?")
     expect(secret).to_be_visible()
 
     zee.fill("#description", "The ford")
+    zee.fill("#text", "Look.")
+    link = Link(zee)
     press(zee, "Post")
+    slow = link.write()
+    expect(zee.locator(".progress")).to_be_visible()
+    zee.fill("#text", "Look. And then")
+    slow.continue_()
+    expect(zee.locator("#text")).to_have_value("And then")
+    expect(zee.locator(".progress")).to_have_count(0)
     expect(ace.get_by_role("img", name="The ford")).to_have_js_property("naturalWidth", 90)
     expect(ace.locator(".line .quotation")).to_have_text("Ace He lied.")
     expect(zee.locator(".attachment:visible")).to_have_count(0)
