@@ -52,8 +52,10 @@ def join(user: User, invitation: Invite) -> Membership:
         return present
     former = campaign.members.filter(former_user=user).annotate(last=Max("commands__sequence"))
     earlier = list(former.order_by(F("last").asc(nulls_first=True)))
-    if invitation.seat_id:
-        member, news = _claim(campaign, user, invitation, present), "joins the table"
+    if invitation.seat:
+        was = invitation.seat.name
+        member = _claim(campaign, user, invitation, present)
+        news = "joins the table" if was == member.name else f"joins the table, in {was}’s seat"
     elif earlier:
         member, news = earlier.pop(), "is back at the table"
         member.user, member.former_user, member.has_left = user, None, False
@@ -109,6 +111,8 @@ def remove(by: Membership, key: str, once: str = "", *, confirmed: bool = True) 
         if not confirmed:
             question = "Leave this campaign?" if leaving else f"Remove {member.name}?"
             lines = ["Characters, notes and history stay. A new invite gives the same seat back."]
+            if not leaving and write.campaign.invites.usable().filter(seat=None).exists():
+                lines.append("The invite links that are open now stop working.")
             raise Question(question, {"yes": "Leave" if leaving else "Remove"}, lines)
         _vacate(member)
         signals.left.send(Membership, write=write)
@@ -131,7 +135,8 @@ def _claim(
         raise Refusal("You have a seat in this campaign already. This link is for someone else.")
     if present:
         _vacate(present)
-    access.unclaimed(campaign).filter(pk__in=filter(None, [invitation.seat_id])).update(user=user)
+    seat = access.unclaimed(campaign).filter(pk__in=filter(None, [invitation.seat_id]))
+    seat.update(user=user, name=user.username)
     campaign.invites.filter(seat=invitation.seat_id).update(revoked=True)
     return campaign.members.get(user=user)
 

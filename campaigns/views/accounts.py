@@ -62,7 +62,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invite = Invite.objects.usable().select_related("campaign").filter(token=token).first()
     if invite is None:
         return _dead_link(
-            request, "This invite has expired or was revoked. Ask your GM for a new one."
+            request,
+            "This invite has expired or was revoked, or its seat has been taken. "
+            "Ask your GM for a new one.",
         )
     if not request.user.is_authenticated:
         return _sign_up(request, invite=invite)

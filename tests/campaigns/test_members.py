@@ -33,7 +33,8 @@ def test_the_last_gm_can_neither_step_down_nor_leave(cast):
 def test_removal_asks_first_then_shuts_the_door_and_keeps_the_history(cast):
     zee, invite = cast.zee, cast.campaign.invites.get()
     feed.post(cast.owner, Post("Farewell"))
-    assert "Remove Robin?" in words(remove(cast, cast.gm, cast.owner, answer=""))
+    asked = words(remove(cast, cast.gm, cast.owner, answer=""))
+    assert ("Remove Robin?" in asked, "invite links that are open" in asked) == (True, True)
     assert status(cast, cast.owner, "table") == 200
     remove(cast, cast.gm, cast.owner)
     assert status(cast, cast.owner, "table") == 404

@@ -8,6 +8,7 @@ import pytest
 from campaigns.models import Membership, User
 from campaigns.services import members, scenes
 from characters.services import profile
+from tests.campaigns.pages import words
 from tests.cast import FIGHTER, account, client_for, say
 from winterwynd.archive import importing, writing
 from winterwynd.commands import reset_password
@@ -26,7 +27,10 @@ def test_coming_back_gives_the_same_seat(cast, removed_by):
     user = cast.owner.user
     profile.set_field(cast.owner, cast.zee, "notes", "My diary", was="")
     cellar = scenes.save(cast.gm, None, "Cellar", cast=[cast.owner], cast_only=True)
+    client = client_for(cast.owner)
     members.remove(getattr(cast, removed_by), cast.owner.key)
+    assert "no longer in this campaign" in words(client.get(cellar.get_absolute_url()))
+    assert "no longer" not in words(client_for(account("Kit")).get(cellar.get_absolute_url()))
     scenes.save(cast.gm, cellar, "Cellar", cast=[], cast_only=True)
 
     back = members.join(user, members.invite(cast.gm))
@@ -46,7 +50,10 @@ def test_a_seats_link_works_for_someone_who_joined_by_an_ordinary_invite(cast, i
     assert "Take Robin’s seat" in client.get(link.get_absolute_url()).text
     assert "For you alone" in client.post(link.get_absolute_url(), follow=True).text
     seat = imported.campaign.members.get(user__username="New")
-    assert seat.key == cast.owner.key
+    assert (seat.key, seat.name) == (cast.owner.key, "New")
+    assert "New joins the table, in Robin’s seat." in words(
+        client.get(seat.campaign.get_absolute_url())
+    )
     assert [(each.name, each.private_notes) for each in seat.characters.all()] == [
         ("Kit", {seat.key: "New diary"}),
         ("Zee", {seat.key: "Old diary"}),
