@@ -10,7 +10,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.template.loader import render_to_string
 
-from campaigns.models import Letter, Notice
+from campaigns.models import Letter, Membership, Notice
 from campaigns.outbox import unsubscribing
 from campaigns.outbox.failures import Later, Misconfigured, Never
 from rules.words import count
@@ -23,11 +23,15 @@ _ABOUT_US = re.compile(r"\b(53[0458] |5\.7\.|5\.1\.[78]\b|relay|sender|helo|auth
 _ABOUT_THE_MAILBOX = re.compile(r" 5\.(1\.[1236]|2\.[0-9]+) ")
 
 
+def address_of(member: Membership) -> str:
+    return member.user.email if member.user and member.user.is_active else ""
+
+
 def send(letter: Letter, notices: Sequence[Notice] = ()) -> None:
     """One email, of the letter's own notice or else of these."""
     assert letter.notice is not None
     member, site, notices = letter.notice.member, settings.SITE_URL, notices or [letter.notice]
-    if not (member.user and member.user.is_active and member.user.email):
+    if not address_of(member):
         return
     stop = site + unsubscribing.path(member)
     kinds = {each.kind for each in notices}
@@ -41,7 +45,7 @@ def send(letter: Letter, notices: Sequence[Notice] = ()) -> None:
     message = EmailMessage(
         " ".join(f"{letter.campaign}: {_subject(letter, notices)}".split())[:150],
         render_to_string("campaigns/notice_email.txt", context),
-        to=[member.user.email],
+        to=[address_of(member)],
         headers={
             # The same at each try, so that a mailbox can drop one that a crash made us send twice.
             "Message-ID": f"<{letter.key}@{urlsplit(site).hostname}>",

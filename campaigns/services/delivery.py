@@ -87,7 +87,7 @@ def _send_by_email(letter: Letter) -> None:
         for notice in (each.notice for each in letters)
         if notice and _stands(notice, letter.channel) and (notice.waiting or not only_waiting)
     ]
-    if news and (is_digest or not _has_unread_email(letter.notice)):
+    if news and mail.address_of(member) and (is_digest or not _has_unread_email(letter.notice)):
         mail.send(letter, notices.with_titles(member, news))
         Notice.objects.filter(pk__in=[each.pk for each in news]).update(emailed=True)
     Letter.objects.filter(pk__in=[each.pk for each in letters[1:]]).delete()

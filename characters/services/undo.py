@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Command, Membership
-from campaigns.services import clocks, notices, reveals, talk
+from campaigns.services import clocks, feed, notices, reveals, talk
 from campaigns.services.commands import EVERYONE, GMS, Question, Write, writing
 from characters.models import CalledTest, Character, SheetChange, XPEntry
 from characters.services import schemes, sheets, xp
@@ -102,6 +102,7 @@ def revert(write: Write, command: Command, answer: str = "", *, outside_time: bo
     notices.settle(write, *command.called_tests.values_list("key", flat=True))
     command.xp_claims.update(waiting=False)
     talk.retract(command)
+    feed.relay_undo(write, command)
     if called := CalledTest.objects.filter(answer=command).first():
         CalledTest.objects.filter(pk=called.pk).update(answer=None)
         notices.about(write, called.key).update(waiting=not hasattr(called.command, "undone_by"))
@@ -149,8 +150,10 @@ def _refuse_to_cross_a_gift(write: Write, fields: Sequence[_Field]) -> None:
         if "gift" in field.barriers and not field.difference:
             path, before, after = field.change
             label, value = write.game.describe_field(path, after or before)
+            # An old total would be taken for the amount that changed hands.
+            what = label if isinstance(after, int) else f"{label}: {value}"
             raise Refusal(
-                f"Something of {field.character}’s has changed hands since ({label}: {value}). "
+                f"{field.character}: something has changed hands since ({what}). "
                 "Take that back first, from the table’s log."
             )
 

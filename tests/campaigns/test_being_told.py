@@ -28,7 +28,8 @@ def test_a_whisper_is_told_to_its_listener_alone_until_they_read_it(cast):
     say(cast.owner, "Psst", whisper_to=cast.other)
     assert waiting(cast.other) == ["Robin whispers to you in The table."]
     assert (waiting(cast.gm), waiting(cast.owner)) == ([], [])
-    assert "Robin whispers to you" in client_for(cast.other).get("/").text
+    for home in ("/", cast.url("table"), cast.url("table")):
+        assert "Robin whispers to you" in client_for(cast.other).get(home).text
 
     path = cast.other.notices.get().path
     client_for(cast.gm).get(f"/as/{cast.other.key}{path}", follow=True)

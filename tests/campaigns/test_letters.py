@@ -76,6 +76,16 @@ def test_a_busy_scene_sends_one_email_until_it_is_read(cast, inn, emails):
     assert len(emails()) == 1
 
 
+def test_news_from_before_one_had_an_address_holds_up_no_email(cast, inn, emails):
+    sam = User.objects.filter(username="Sam")
+    sam.update(email="")
+    say(cast.gm, "Early", inn)
+    assert emails() == []
+    sam.update(email="sam@example.org")
+    say(cast.gm, "@Sam", inn)
+    assert [each["Subject"] for each in emails()] == ["Frost: Keeper names you in Inn."]
+
+
 def test_someone_who_has_the_scene_open_gets_no_email(cast, inn, emails):
     say(cast.gm, "@Sam", inn)
     assert not delivery.send_next("email")

@@ -9,9 +9,10 @@ from campaigns import access
 from campaigns.models import Campaign, Letter, User
 from campaigns.outbox import discord as outbox
 from campaigns.services import delivery, notices, scenes
-from characters.services import lifecycle
+from characters.services import actions, lifecycle
 from rules.refusal import Refusal
 from tests.cast import FIGHTER, client_for, say, send
+from tests.characters.doing import take_back
 
 pytestmark = pytest.mark.both_databases
 
@@ -290,3 +291,18 @@ def test_only_discord_and_what_the_operator_allows_are_addresses(url, settings):
         outbox.checked(url)
     for good in ("https://discord.com/api/v10/webhooks/1/a-b_c", "http://allowed.example:80/x"):
         assert outbox.checked(good) == good
+
+
+def test_the_channel_is_told_when_a_line_that_it_had_is_undone(cast, hook):
+    cellar = scenes.save(cast.gm, None, "Cellar", cast=[cast.owner], cast_only=True)
+    for why, scene, audience in [
+        ("a room", None, "table"),
+        ("a bribe", None, "private"),
+        ("a key", cellar, "table"),
+    ]:
+        args = {"amount": "2", "why": why, "audience": audience}
+        actions.act(cast.owner, cast.zee, "pay", args, scene=scene)
+        take_back(cast)
+    deliver("discord")
+    told = "Zee pays 2 Guerrmarks for a room."
+    assert [each["content"] for each in hook.requests] == [told, f"Undone: {told}"]

@@ -39,8 +39,9 @@ if connection.vendor == "sqlite":
     def test_a_page_is_read_while_another_writes_and_its_bookmark_follows(racing_cast):
         cast, reader = racing_cast, client_for(racing_cast.other)
         say(cast.owner, "Anyone there? @Sam")
+        scene = cast.campaign.scenes.get(is_table=True).get_absolute_url()
         with locked():
-            assert "Anyone there?" in reader.get(cast.url("table")).text
+            assert "Anyone there?" in reader.get(scene).text
         assert not Bookmark.objects.filter(member=cast.other).exists()
         assert cast.other.notices.get().waiting
         bookmarks.store_waiting()

@@ -35,8 +35,8 @@ def table(request: HttpRequest, campaign: str) -> HttpResponse:
     playing = [card for card in cards if card.status != Character.Status.RETIRED.label]
     alone = access.present(member.campaign).count() == 1
     stash = panels.stash(member)
+    # A whisper or a name still waits, at the top: on a phone this log is several screens down.
     newest = feed.cached(member, scene, read_to=bookmarks.catch_up(member, scene))
-    bookmarks.settle_lines(member, (line.key for line in newest.lines))
     context = {
         "game_name": GAMES[member.campaign.system].name,
         "banners": banners(member),
