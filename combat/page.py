@@ -35,16 +35,16 @@ def of(campaign: str, key: str) -> LivePage:
 def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> dict[str, Any]:
     found = access.shown_to(member, key)
     loaded, choice = states.cached(found, member), choice_in(query)
-
+    view = viewing.view(found, loaded, member, choice)
     context: dict[str, Any] = {
         "key": found.key,
         "name": found.name,
         "scene": found.scene,
         "seen": states.last_seen(found, member),
-        "view": viewing.view(found, loaded, member, choice),
+        "view": view,
         "can_undo": states.can_undo(found, member),
         "feed": feed.cached(member, found.scene, _turn_log(member.campaign, found)),
-        "nudges": _nudges(member, loaded),
+        "nudges": _nudges(member, loaded, view),
         "claims": panels.claims(member),
     }
     shown = [line.key for line in context["feed"].lines]
@@ -53,7 +53,7 @@ def _context(key: str, member: Membership, query: QueryDict, is_asked: bool) -> 
     elif bookmarks.has_unread_lines(member, shown):
         # A stream stays open for a while after a laptop has gone to sleep.
         raise MustAsk
-    context["struck"] = _struck(context["feed"], context["view"])
+    context["struck"] = _struck(context["feed"], view)
     if member.is_gm:
         context["fields"] = preparing.editable(found)
         context["turn_time"] = TurnTimeForm.showing(found.turn_minutes)
@@ -75,10 +75,11 @@ def _struck(log: feed.Page, view: viewing.View) -> list[str]:
     return [token.key for token in view.tokens if token.name in names]
 
 
-def _nudges(member: Membership, loaded: states.Loaded) -> list[panels.Nudge]:
-    """A GM's panel has those that are answered in the fight already."""
-    pairs = [(each, _answered_here(each, loaded)) for each in panels.nudges(member)]
-    return [here for each, here in pairs if here is each or not member.is_gm]
+def _nudges(member: Membership, loaded: states.Loaded, view: viewing.View) -> list[panels.Nudge]:
+    """Without the questions that the panel asks already."""
+    asked = {query for _, query in view.panel.asked}
+    nudges = (_answered_here(each, loaded) for each in panels.nudges(member))
+    return [each for each in nudges if each.url not in asked]
 
 
 def _answered_here(nudge: panels.Nudge, loaded: states.Loaded) -> panels.Nudge:

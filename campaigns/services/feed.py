@@ -208,7 +208,7 @@ def relay_undo(write: Write, command: Command) -> None:
     public = FeedEntry.objects.filter(audience=FeedEntry.Audience.TABLE, scene__cast_only=False)
     stored = public.filter(command=command).values_list("public_events", flat=True).first()
     if stored and (events := storage.load(Events, stored)):
-        notices.relay_log(write, f"Undone: {events[0].text}", "")
+        notices.relay_log(write, " ".join(["Undone:", *(each.text for each in events)]), "")
 
 
 def _path(write: Write, entry: FeedEntry) -> str:

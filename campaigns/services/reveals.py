@@ -66,6 +66,7 @@ def undo(write: Write, command: Command) -> None:
         raise Refusal("That has been undone already.")
     write.command.undoes = command
     write.command.save(update_fields=["undoes"])
+    feed.relay_undo(write, command)
     talk.retract(command)
     for reveal in command.reveals.select_related("page").order_by("-id"):
         page = reveal.page

@@ -48,9 +48,8 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("posted", ({ target: form, detail: sent }) => {
   if (!form.dataset.draft) return;
-  // What was typed while the post was on its way stays.
-  const [{ text }, posted] = [form.elements, sent.get(form.elements.text)];
-  if (text.value.startsWith(posted)) text.value = text.value.slice(posted.length).trimStart();
+  // If they have typed on, all of it stays: without its /w, the rest of a whisper would be public.
+  if (form.elements.text.value === sent.get(form.elements.text)) form.elements.text.value = "";
   form.dispatchEvent(new Event("input", { bubbles: true }));
 });
 

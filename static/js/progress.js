@@ -5,7 +5,7 @@ const words = box.appendChild(document.createElement("span"));
 const bar = box.appendChild(document.createElement("progress"));
 let timer = null;
 
-export const sendsAFile = (form) => [...form.querySelectorAll("[type=file]")].some(({ files }) => files.length);
+export const sendsAFile = (form) => [...(form.elements ?? [])].some(({ files }) => files?.length);
 
 function show(doing, percent) {
   words.textContent = `${doing}…`;

@@ -27,20 +27,20 @@ def test_a_spoiler_a_quotation_and_a_picture_last_through_redraws(seat):
     press(zee, "Post")
     expect(zee.locator("#toasts")).to_contain_text("Describe the picture")
     assert not [url for url in sent if url.endswith("/post/")]
+    zee.evaluate("""bars = 0; document.addEventListener("drawn", () => {
+        bars += document.querySelectorAll(".progress").length })""")
     ace.fill("#text", "Well?")
     press(ace, "Post")
     expect(zee.locator(".said").last).to_have_text("Well?")
     expect(secret).to_be_visible()
+    assert zee.evaluate("bars") == 0
 
     zee.fill("#description", "The ford")
-    zee.fill("#text", "Look.")
     link = Link(zee)
     press(zee, "Post")
     slow = link.write()
     expect(zee.locator(".progress")).to_be_visible()
-    zee.fill("#text", "Look. And then")
     slow.continue_()
-    expect(zee.locator("#text")).to_have_value("And then")
     expect(zee.locator(".progress")).to_have_count(0)
     expect(ace.get_by_role("img", name="The ford")).to_have_js_property("naturalWidth", 90)
     expect(ace.locator(".line .quotation")).to_have_text("Ace He lied.")

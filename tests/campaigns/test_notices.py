@@ -8,11 +8,12 @@ from django.utils import timezone
 from campaigns import access
 from campaigns.models import Campaign, Letter, User
 from campaigns.outbox import discord as outbox
-from campaigns.services import delivery, notices, scenes
+from campaigns.services import delivery, notices, reveals, scenes
 from characters.services import actions, lifecycle
 from rules.refusal import Refusal
 from tests.cast import FIGHTER, client_for, say, send
 from tests.characters.doing import take_back
+from tests.journal.writing import write
 
 pytestmark = pytest.mark.both_databases
 
@@ -306,3 +307,14 @@ def test_the_channel_is_told_when_a_line_that_it_had_is_undone(cast, hook):
     deliver("discord")
     told = "Zee pays 2 Guerrmarks for a room."
     assert [each["content"] for each in hook.requests] == [told, f"Undone: {told}"]
+
+
+def test_an_undone_reveal_and_all_that_an_undone_post_did_are_told_too(cast, hook):
+    reveals.set_readers(cast.gm, write(cast.gm, "Varrow"), everyone=True)
+    take_back(cast, cast.campaign.commands.latest("sequence").key)
+    send(client_for(cast.owner), cast.url("post"), text="[[1d6]] coins\n/pay 2 for a room")
+    take_back(cast, cast.campaign.commands.latest("sequence").key)
+    deliver("discord")
+    reveal, post = (each["content"] for each in hook.requests if "Undone" in each["content"])
+    assert reveal == "Undone: The GM reveals a page."
+    assert re.fullmatch(r"Undone: Zee rolls .* Zee pays 2 Guerrmarks for a room\.", post)
