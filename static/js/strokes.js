@@ -34,3 +34,4 @@ export function sendNext() {
 carrier.dataset.stays = "";
 carrier.addEventListener("posted", () => sent?.typed.forEach(([input, value]) => markSaved(input, value)));
 document.body.append(carrier);
+addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());

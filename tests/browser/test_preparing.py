@@ -80,6 +80,23 @@ def test_waiting_strokes_keep_their_terrain_and_their_tool(seat):
     expect(gm.locator("#choice [name=do]")).to_have_value("wall")
 
 
+def test_the_editor_is_not_left_unasked_while_strokes_wait(seat):
+    gm = seat("Keeper", "maps/new/")
+    new_map(gm)
+    link, asked = Link(gm), []
+    gm.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    drag(gm, (0.5, 0.5))
+    slow = link.write()
+    drag(gm, (0.5, 2.5))
+    with gm.expect_event("dialog"):
+        gm.get_by_role("link", name="All maps").click(no_wait_after=True)
+    slow.continue_()
+    expect(gm.locator("#board .rough")).to_have_attribute("d", "M0 0h1v1h-1zM0 2h1v1h-1z")
+    gm.get_by_role("link", name="All maps").click()
+    expect(gm.get_by_role("heading", name="Maps")).to_be_visible()
+    assert asked == ["beforeunload"]
+
+
 def test_strokes_in_a_fight_follow_one_another(seat):
     gm = seat("Keeper")
     live(gm)
