@@ -177,4 +177,5 @@ def sell(view: AnyPlay, ask: Ask) -> Plan[AnyPlay]:
         play.tell(f"{play.name(play.actor)} {'sells' if price else 'discards'} {what}.", play.actor)
 
     verb = "Sell" if price else "Discard"
-    return Plan(run, f"{verb} {what}", button=verb, barrier="gift")
+    note = "What it is loaded with goes too." if item.fires and not item.is_empty else ""
+    return Plan(run, f"{verb} {what}", note=note, button=verb, barrier="gift")

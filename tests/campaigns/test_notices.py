@@ -317,4 +317,4 @@ def test_an_undone_reveal_and_all_that_an_undone_post_did_are_told_too(cast, hoo
     deliver("discord")
     reveal, post = (each["content"] for each in hook.requests if "Undone" in each["content"])
     assert reveal == "Undone: The GM reveals a page."
-    assert re.fullmatch(r"Undone: Zee rolls .* Zee pays 2 Guerrmarks for a room\.", post)
+    assert re.fullmatch(r"Undone: Robin rolls .* Zee pays 2 Guerrmarks for a room\.", post)

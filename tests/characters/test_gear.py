@@ -70,3 +70,14 @@ def test_loot_goes_from_a_foe_through_the_stash_once(cast):
     assert item in cast.sheet(cast.ace).items
     assert cast.sheet(cast.ace).money == 95
     assert findings(cast) == []
+
+
+def test_selling_warns_of_a_loaded_weapon_and_gives_a_receipt(cast):
+    cast.act(cast.gm, cast.zee, "set_money", money="999", why="Test")
+    for thing in ("flintlock_pistol", "lead_bullets"):
+        cast.act(cast.owner, cast.zee, "buy", thing=thing)
+    client, form = client_for(cast.owner), "?do=sell&arg-item=flintlock_pistol"
+    assert "loaded with goes too" not in client.get(cast.zee.get_absolute_url() + form).text
+    cast.act(cast.owner, cast.zee, "load")
+    page = client.get(cast.zee.get_absolute_url() + form).text
+    assert ("loaded with goes too" in page, 'name="receipt"' in page) == (True, True)
