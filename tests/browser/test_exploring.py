@@ -61,6 +61,17 @@ def door(page, number):
     return page.locator(".handle").nth(number - 1)
 
 
+def open_door(phone, number):
+    """What the dice leave in the panel decides how big the squares are. Small ones ask first."""
+    settled(phone)
+    door(phone, number).scroll_into_view_if_needed()
+    is_small = phone.evaluate("document.getElementById('board').getScreenCTM().a < 32")
+    door(phone, number).tap()
+    if is_small:
+        expect(phone.locator("#choice")).to_contain_text("Open the door")
+        commit(phone)
+
+
 def test_three_characters_and_ten_foes_take_at_most_fifteen_clicks(seat):
     gm = prepare(seat)
     gm.evaluate("clicks = 0; addEventListener('pointerdown', () => clicks++, true)")
@@ -120,8 +131,7 @@ def test_a_dungeon_over_two_evenings(seat, campaign, hero, guard, beast, best_di
         look_at(gm, hero)
         do(gm, "pick_lock", difficulty="easy", dice=best_dice)
     expect(player.locator(".handle.closed")).to_have_count(1)
-    settled(player)
-    door(player, 1).tap()
+    open_door(player, 1)
 
     # The fog lifts on two guards, who are taken by surprise.
     expect(player.locator(".token", has_text=guard)).to_have_count(2)
@@ -170,8 +180,7 @@ def test_a_dungeon_over_two_evenings(seat, campaign, hero, guard, beast, best_di
     stands_on(player, hero, "E4")
     expect(player.locator(".token.down", has_text=guard)).to_have_count(2)
     assert beast not in player.locator("#tokens").text_content()
-    door(player, 2).scroll_into_view_if_needed()
-    door(player, 2).tap()
+    open_door(player, 2)
     expect(player.locator(".token", has_text=beast)).to_have_count(1)
     expect(gm.locator(".handle.open")).to_have_count(2)
     do(gm, "start")
