@@ -24,6 +24,12 @@ def balances(character: Character, pools: Iterable[str]) -> dict[str, int]:
         return {pool: left or 0 for pool, left in zip(pools, cursor.fetchone(), strict=True)}
 
 
+def in_words(game: AnyGame | type[AnyGame], amount: int, pool: str) -> str:
+    """With its sign. A damaged entry may name a pool that the game lacks."""
+    size = game.xp(abs(amount), pool) if pool in game.pools else abs(amount)
+    return f"{'−' if amount < 0 else '+'}{size}"
+
+
 def balance(character: Character, pool: str) -> int:
     return balances(character, [pool])[pool]
 

@@ -178,8 +178,8 @@ class LedgerAdmin(RecordAdmin):
                     request, "The entry is reversed.", character=entry.character.key
                 )
         name = self.who(entry)
-        amount = GAMES[entry.campaign.system].xp(abs(entry.amount), entry.pool)
-        about = f"{name}: {'−' if entry.amount < 0 else '+'}{amount}, {entry.reason}."
+        amount = ledger.in_words(GAMES[entry.campaign.system], entry.amount, entry.pool)
+        about = f"{name}: {amount}, {entry.reason}."
         about += " It stays in the ledger, and a new entry cancels it."
         if entry.kind == XPEntry.Kind.PURCHASE:
             about += " What it bought is taken off the sheet."

@@ -222,10 +222,7 @@ def _correct(write: Write, entry: XPEntry, reason: str) -> XPEntry:
         feed.follow(write, told)
     _update_pages_of(character)
     taken = entry.kind == XPEntry.Kind.PURCHASE and _take_back(write, character, entry, reason)
-    amount = (
-        game.xp(abs(entry.amount), entry.pool) if entry.pool in game.pools else abs(entry.amount)
-    )
-    change = f"{'+' if entry.amount < 0 else '−'}{amount}"
+    change = ledger.in_words(game, -entry.amount, entry.pool)
     who = "The GM" if write.by.is_gm else write.by.name
     undone = f", and takes back {entry.reason}" if taken else ""
     text = f"{who} corrects {character}’s ledger by {change}{undone}: {reason}"

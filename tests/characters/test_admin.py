@@ -10,7 +10,7 @@ from characters import overview
 from characters.models import XPEntry
 from characters.services import lifecycle, xp
 from tests.cast import Cast, client_for
-from tests.characters.doing import award, buy, jump, settle, take_back
+from tests.characters.doing import award, buy, jump, settle, sql, take_back, unguarded
 
 COMPLETE = {"app_label": "characters", "model_name": "xpentry", "field_name": "character"}
 
@@ -190,6 +190,16 @@ def test_the_overview_sums_and_draws_what_stands(cast):
     ]
     assert ends == [("Ace", 0, "220H640"), ("Zee", 64, "0H640")]
     assert "Zee: 64" in page.text
+
+
+def test_an_entry_of_a_pool_that_the_game_lacks_can_be_reversed(cast):
+    url = at("characters_xpentry_reverse", award(cast, 3).pk)
+    with unguarded():
+        sql("UPDATE characters_xpentry SET pool = 'luck'")
+    gm = client_for(cast.gm)
+    assert "Zee: +3, " in gm.get(url).text
+    assert gm.post(url, {"reason": "Damaged"}).status_code == 302
+    assert cast.told(cast.gm)[-1] == "The GM corrects Zee’s ledger by −3: Damaged"
 
 
 def test_a_reversal_says_beforehand_what_debt_it_leaves(cast):
