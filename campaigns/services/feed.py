@@ -201,16 +201,6 @@ def _save_amended(write: Write, entry: FeedEntry) -> None:
         _relay(write, entry, told)
 
 
-def relay_undo(write: Write, command: Command) -> None:
-    """The log strikes a line out, but the channel has it still."""
-    if not notices.relays_log(write):
-        return
-    public = FeedEntry.objects.filter(audience=FeedEntry.Audience.TABLE, scene__cast_only=False)
-    stored = public.filter(command=command).values_list("public_events", flat=True).first()
-    if stored and (events := storage.load(Events, stored)):
-        notices.relay_log(write, " ".join(["Undone:", *(each.text for each in events)]), "")
-
-
 def _path(write: Write, entry: FeedEntry) -> str:
     return reverse("log-entry", args=[write.campaign.pk, entry.command.key])
 

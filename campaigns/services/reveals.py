@@ -10,7 +10,7 @@ from campaigns import access as campaign_access
 from campaigns.journal import access
 from campaigns.live import broadcast
 from campaigns.models import Block, Command, FeedEntry, Membership, Notice, Page, Reveal, Scene
-from campaigns.services import feed, notices, pages, talk
+from campaigns.services import feed, notices, pages, undoing
 from campaigns.services.commands import GMS, Readers, Write, writing
 from rules.refusal import Refusal
 
@@ -64,10 +64,7 @@ def show(gm: Membership, page: Page, scene: Scene | None = None, once: str = "")
 def undo(write: Write, command: Command) -> None:
     if hasattr(command, "undone_by"):
         raise Refusal("That has been undone already.")
-    write.command.undoes = command
-    write.command.save(update_fields=["undoes"])
-    feed.relay_undo(write, command)
-    talk.retract(command)
+    undoing.record(write, command)
     for reveal in command.reveals.select_related("page").order_by("-id"):
         page = reveal.page
         what = page.blocks.filter(key=reveal.block).first() if reveal.block else page

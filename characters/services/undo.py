@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Command, Membership
-from campaigns.services import clocks, feed, notices, reveals, talk
+from campaigns.services import clocks, notices, reveals, undoing
 from campaigns.services.commands import EVERYONE, GMS, Question, Write, writing
 from characters.models import CalledTest, Character, SheetChange, XPEntry
 from characters.services import schemes, sheets, xp
@@ -90,8 +90,7 @@ def revert(write: Write, command: Command, answer: str = "", *, outside_time: bo
         if (value := field.undone(answer)) != field.now:
             restoring[field.character].append(Change(field.change.path, field.now, value))
 
-    write.command.undoes = command
-    write.command.save(update_fields=["undoes"])
+    undoing.record(write, command)
     for character, restored in restoring.items():
         sheets.apply(write, character, restored, "Undone")
     earned = XPEntry.objects.filter(
@@ -101,8 +100,6 @@ def revert(write: Write, command: Command, answer: str = "", *, outside_time: bo
         xp.append_reversal(write, entry, f"Undone: {entry.reason}")
     notices.settle(write, *command.called_tests.values_list("key", flat=True))
     command.xp_claims.update(waiting=False)
-    talk.retract(command)
-    feed.relay_undo(write, command)
     if called := CalledTest.objects.filter(answer=command).first():
         CalledTest.objects.filter(pk=called.pk).update(answer=None)
         notices.about(write, called.key).update(waiting=not hasattr(called.command, "undone_by"))
