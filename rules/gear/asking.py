@@ -10,23 +10,23 @@ from rules.refusal import Refusal
 
 
 def at_leisure(view: AnyPlay) -> Carrier:
-    if _is_held_by_a_fight(view):
-        raise Refusal("You are in a fight. Do it there on your turn, or wait for the end.")
-    sheet: Carrier = view.sheet(view.actor)
-    return sheet
+    return _outside_a_fight(
+        view, "You are in a fight. Do it there on your turn, or wait for the end."
+    )
 
 
 def living(view: AnyPlay) -> Carrier:
     """What the dead leave can be given away, but they make no bargains."""
     if not (view.state.actors[view.actor].stash or view.game.is_alive(view.sheet(view.actor))):
         raise Refusal(f"{view.name(view.actor)} is dead.")
-    if _is_held_by_a_fight(view):
-        raise Refusal("That must wait for the end of the fight.")
-    return at_leisure(view)
+    return _outside_a_fight(view, "That must wait for the end of the fight.")
 
 
-def _is_held_by_a_fight(view: AnyPlay) -> bool:
-    return view.state.actors[view.actor].in_fight and not view.by_gm
+def _outside_a_fight(view: AnyPlay, otherwise: str) -> Carrier:
+    if view.state.actors[view.actor].in_fight and not view.by_gm:
+        raise Refusal(otherwise)
+    sheet: Carrier = view.sheet(view.actor)
+    return sheet
 
 
 def ask_item(ask: Ask, items: Iterable[tuple[str, Item]], none: str) -> tuple[str, Item]:
