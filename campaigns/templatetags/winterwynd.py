@@ -63,6 +63,20 @@ def posts(view: str, *args: object) -> SafeString:
 
 
 @register.simple_tag
+def panel(view: str, *args: object) -> SafeString:
+    """The attributes of a part of a page that another view draws, after each of the page's redraws.
+
+    htmx forgets a request that is out if a redraw finds its element's class changed, and an older
+    reply could then replace a newer one. So the class that marks a request goes on the body.
+    """
+    return format_html(
+        'data-keep hx-get="{}" hx-trigger="load, drawn from:document" hx-swap="morph"'
+        ' hx-sync="this:queue last" hx-indicator="body"',
+        reverse(view, args=args),
+    )
+
+
+@register.simple_tag
 def most_megabytes() -> int:
     return pictures.MOST_MEGABYTES
 

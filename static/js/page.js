@@ -145,6 +145,10 @@ htmx.defineExtension("morph", {
   isInlineSwap: () => false,
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
+    if (target !== page) {
+      morph(target, fragment);
+      return [...target.children];
+    }
     if (inFlight.isPushed && changesChoices(fragment)) {
       wanted ??= { queued: true };
       return [];
