@@ -25,7 +25,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   const form = detail.elt;
   if (sendsAFile(form)) detail.xhr.timeout = 0;
   sent.set(detail.xhr, valuesIn(form));
-  clickWrote = true;
+  clickWrote = !form.matches("[data-counts]");
   const ended = writeStarted();
   // On the request itself, since its form may have left the page by the time that it ends.
   detail.xhr.addEventListener("loadend", () => finish(form, detail.xhr, ended));
@@ -82,7 +82,7 @@ document.addEventListener("input", ({ target }) => {
 });
 
 // The page can change between the two clicks of a double click, and the second would then act
-// on something that nobody has seen.
+// on something that nobody has seen. A form that counts clicks takes both.
 document.addEventListener(
   "click",
   (event) => {

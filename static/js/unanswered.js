@@ -40,7 +40,8 @@ document.addEventListener("htmx:configRequest", (event) => {
   if (elt.id === "page" && writes.length) headers["X-Unanswered"] = writes.map(({ once }) => once).join();
   if (!actsOnce(elt)) return;
   const [said, served, last] = [saidBy(event.detail), formData.get("once"), latest.get(elt)];
-  const same = writes.find((each) => each.said === said) ?? (last?.said === said && last.served === served ? last : null);
+  const isDouble = last?.said === said && last.served === served && !elt.matches("[data-counts]");
+  const same = writes.find((each) => each.said === said) ?? (isDouble ? last : null);
   if (!same && isUnsure(path)) {
     event.preventDefault();
     toast("That was not sent: the page is still finding out whether the one before went through.");
