@@ -237,4 +237,8 @@ def _spread(
         text, path = f"The clock “{clock}” is full. Say what follows.", clock.get_absolute_url()
         kind, occasion = Notice.Kind.CLOCK, write.command.key
         notices.notify(write, notices.gms(write), kind, clock.key, occasion, text, path)
+        schemer = clock.confidant
+        if schemer and schemer != write.by and not schemer.is_gm:
+            text = f"The clock “{clock}” is full. The GM says what follows."
+            notices.notify(write, [schemer], Notice.Kind.SCHEME, clock.key, occasion, text, path)
     signals.clock_changed.send(Clock, write=write, clock=clock)

@@ -213,3 +213,14 @@ def test_it_follows_its_author_into_another_seat(cast):
     assert (
         cast.told(second)[-1] == "The clock “Progress: Steal the ledger” gains 1 segment: 1 of 6."
     )
+
+
+def test_the_schemer_is_told_when_the_gm_fills_a_clock_of_theirs(cast):
+    plot = scheme(cast)
+    clocks.fill(cast.gm, plot.suspicion.key, 4)
+    assert waiting(cast.owner) == [
+        "The clock “Suspicion: Steal the ledger” is full. The GM says what follows."
+    ]
+    assert waiting(cast.other) == []
+    take_back(cast)
+    assert waiting(cast.owner) == []
