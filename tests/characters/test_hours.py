@@ -57,7 +57,7 @@ def test_the_start_date_is_set_in_settings_and_a_form_without_it_leaves_it_alone
     gm, url = client_for(cast.gm), cast.url("settings")
     gm.post(url, form_values(gm.get(url)) | {"start_date": "1632-02-28"})
     cast.for_party("time", span="hours", number="35")
-    assert "29 February 1632, 19:00" in client_for(cast.owner).get(cast.url("table")).text
+    assert "29 February 1632, 19:00 (day 2)" in client_for(cast.owner).get(cast.url("table")).text
     old = {k: v for k, v in form_values(gm.get(url)).items() if "start_date" not in k}
     assert gm.post(url, old | {"name": "Thaw"}).status_code == 302
     assert (cast.campaign.name, cast.campaign.start_date) == ("Thaw", date(1632, 2, 28))
