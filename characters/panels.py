@@ -79,7 +79,9 @@ def card(game: AnyGame, character: Character, member: Membership) -> Card:
 def _played_by(player: Membership | None) -> str:
     if player is None:
         return ""
-    return f"{player.name} (has left)" if player.has_left else player.name
+    if player.has_left and player.name != Membership.NAMELESS:
+        return f"{player.name} (has left)"
+    return player.name
 
 
 def cards(member: Membership) -> list[Card]:

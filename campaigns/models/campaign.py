@@ -62,6 +62,9 @@ class Membership(models.Model):
         GM = "gm", "GM"
         PLAYER = "player", "player"
 
+    NAMELESS = "Someone who left"
+    """The name of a seat whose account has been deleted."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     key = key_field()
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")

@@ -49,6 +49,11 @@ class Viewer:
         may_open = self.is_gm or not self.state.actors[key].foe
         return self._loaded.characters[key].get_absolute_url() if may_open else ""
 
+    @property
+    def awaited(self) -> str:
+        """The combatant whom a running fight waits for, as far as this member knows."""
+        return self.pending.actor if self.pending else "" if self.held_up else self.state.fight.turn
+
     def status(self) -> tuple[str, bool]:
         """Whom the fight waits for, in words, and whether that is this member."""
         fight = self.state.fight
@@ -60,7 +65,7 @@ class Viewer:
             return "The party has left", False
         if not fight.running:
             return f"The {fight.noun} is over" if fight.ended else "Preparing", False
-        key = self.pending.actor if self.pending else "" if self.held_up else fight.turn
+        key = self.awaited
         if fight.paused and not self.pending:
             return "Paused by the GM", False
         if not key:

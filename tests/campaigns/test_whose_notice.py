@@ -42,3 +42,13 @@ def test_the_gm_is_told_of_a_turn_whose_player_has_left(cast):
     cast.fight()
     members.remove(cast.other, cast.other.key)
     assert waiting(cast.gm) == ["It is Ace’s turn in Ambush, round 1."]
+
+
+def test_the_gms_home_says_that_a_turn_falls_to_them(cast):
+    fight, falls = cast.fight(), "Ace’s turn · their player has left, so it falls to you"
+    gm, zee, home = client_for(cast.gm), client_for(cast.owner), cast.url("table")
+    assert "falls to you" not in gm.get(home).text
+    members.remove(cast.other, cast.other.key)
+    assert (falls in gm.get(home).text, falls in zee.get(home).text) == (True, False)
+    fight.step(cast.gm, "", "skip")
+    assert "falls to you" not in gm.get(home).text

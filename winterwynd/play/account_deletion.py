@@ -11,7 +11,7 @@ from campaigns.services import campaigns, jobs, members
 from rules.refusal import Refusal
 from rules.words import listed
 
-NAMELESS = "Someone who left"
+NAMELESS = Membership.NAMELESS
 
 
 def run_alone(user: User) -> list[Campaign]:
