@@ -1,26 +1,17 @@
-// Search boxes that narrow a list as one types, and pickers that show what is chosen.
+// Pickers show what is chosen, and take the first match of their search at Enter.
 
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const itemsOf = (search) => [...document.getElementById(search.dataset.filters).querySelectorAll("[data-words]")];
-
-function narrow(search) {
-  const words = plain(search.value).split(/\s+/);
-  for (const item of itemsOf(search)) item.hidden = !words.every((word) => plain(item.dataset.words).includes(word));
-}
+import { itemsOf } from "./filters.js";
 
 function showChosen(picker) {
   const tags = [...picker.querySelectorAll(":checked + span")].map((name) => Object.assign(name.cloneNode(true), { className: "tag" }));
   picker.querySelector(".picked").replaceChildren(...tags.flatMap((tag) => [tag, " "]));
 }
 
-function catchUp() {
-  document.querySelectorAll("[data-filters]").forEach(narrow);
-  document.querySelectorAll(".picker").forEach(showChosen);
-}
+const showAll = () => document.querySelectorAll(".picker").forEach(showChosen);
 
 document.addEventListener("input", ({ target }) => {
-  if (target.matches("[data-filters]")) narrow(target);
-  else if (target.closest(".picker")) showChosen(target.closest(".picker"));
+  const picker = target.closest(".picker");
+  if (picker && !target.matches("[data-filters]")) showChosen(picker);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -38,6 +29,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A redraw shows every item again, and a reload can bring back earlier ticks.
-document.addEventListener("drawn", catchUp);
-addEventListener("pageshow", catchUp);
+// A redraw shows what is saved, and a reload can bring back earlier ticks.
+document.addEventListener("drawn", showAll);
+addEventListener("pageshow", showAll);
