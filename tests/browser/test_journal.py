@@ -21,6 +21,7 @@ def test_a_page_is_written_linked_revealed_and_shown(seat):
 
     # A player is in the middle of a form, on a page that is never redrawn.
     zee = seat("Zee", "rules/", phone=True)
+    zee.goto("about:blank")  # Or the first page's stream, if late, would pass for the form's.
     with zee.expect_response(re.compile("/stream/")):
         zee.goto(zee.table + "journal/new/")
     zee.get_by_label("Title").press_sequentially("My dia")
