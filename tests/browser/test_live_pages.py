@@ -115,6 +115,7 @@ def test_two_people_who_change_one_field_both_see_their_words(seat):
     expect(zee.locator("#question")).to_contain_text("Yours: Raised by wolves.")
     press(zee, "Keep mine")
     expect(gm.get_by_label("Story")).to_have_value("Raised by wolves.")
+    expect(zee.locator("#question")).to_have_count(0)
     expect(zee.get_by_label("Story")).to_have_value("Raised by wolves.")
 
 
