@@ -2,7 +2,7 @@
 // and a field's text stays in this browser until the server is known to have it.
 
 import { complaint, isLost, onAnswer, writtenBy } from "./answers.js";
-import { controlsIn, isEdited, markSaved, valuesIn } from "./morph.js";
+import { controlsIn, isEdited, markSaved, valueOf, valuesIn } from "./morph.js";
 import { recall, remember } from "./storage.js";
 import { toast } from "./toasts.js";
 
@@ -92,8 +92,17 @@ document.addEventListener("input", ({ target: { form } }) => {
   if (!stateOf(form).failed) say(form, "Saving…");
 });
 
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (saves(detail.elt)) withUnanswered(detail.elt, detail.formData);
+// A second copy of an open question could arrive after its answer, and ask again.
+function isBeingAsked(form) {
+  const { clashed, sent } = stateOf(form);
+  return clashed && document.getElementById("question") && [...sent.values].every(([control, value]) => valueOf(control) === value);
+}
+
+document.addEventListener("htmx:configRequest", (event) => {
+  const { elt, formData } = event.detail;
+  if (!saves(elt)) return;
+  if (isBeingAsked(elt)) event.preventDefault();
+  else withUnanswered(elt, formData);
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt: form, xhr, requestConfig } }) => {
@@ -105,6 +114,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail: { elt: form, xhr, req
   state.unanswered = [...earlier.slice(0, 1), starts];
   keep(form);
   onAnswer(xhr, () => {
+    state.clashed = xhr.status === 409;
     if (writtenBy(xhr)) return saved(form, state.sent, messageIn(xhr));
     if (!isLost(xhr)) state.unanswered = earlier;
     keep(form);
@@ -120,6 +130,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 document.addEventListener("answered", ({ target: form }) => {
   if (!saves(form)) return;
+  stateOf(form).clashed = false;
   saved(form, stateOf(form).sent, "");
   // Another field's question may have been covered by this one.
   saveAll();

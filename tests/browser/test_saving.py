@@ -94,3 +94,23 @@ def test_each_field_says_how_its_own_save_went(seat):
     expect(zee.get_by_text("Not saved. Name cannot be empty.")).to_have_css("clip-path", "none")
     settled(zee)
     expect(zee.get_by_label("Private notes")).to_have_value("Short. ")
+
+
+def test_an_open_question_is_not_asked_a_second_time(seat):
+    zee, gm = sheet(seat), sheet(seat, "Keeper")
+    link = Link(zee)
+    write(zee, "Story", "Raised by wolves.")
+    first = link.write()
+    write(gm, "Story", "Raised by bears.")
+    expect(gm.locator("#saving-story")).to_have_text("Saved.")
+
+    # A second save waits behind the first. Its reply could come after the answer's.
+    zee.locator("#form-story").evaluate("form => form.requestSubmit()")
+    link.holding = True
+    first.continue_()
+    expect(zee.locator("#question")).to_contain_text("Theirs: Raised by bears.")
+    expect(zee.locator("#form-story.htmx-request")).to_have_count(0)
+    link.holding = False
+    press(zee, "Keep mine")
+    expect(zee.locator("#question")).to_have_count(0)
+    expect(gm.get_by_label("Story")).to_have_value("Raised by wolves.")
