@@ -7,6 +7,9 @@ from typing import Any
 from rules.engine.ask import Input
 from rules.system import Draft, Step
 
+LAST = "last"
+"""In place of a number, since a change of choices can add a step."""
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -30,4 +33,6 @@ def of(made: Draft[Any], inputs: Sequence[Input], name: str) -> list[Shown]:
 
 
 def chosen(steps: Sequence[Shown], number: str) -> Shown:
+    if number == LAST:
+        return steps[-1]
     return next((each for each in steps if str(each.number) == number), steps[0])

@@ -57,7 +57,7 @@ def save_draft(request: HttpRequest, campaign: str, key: str) -> HttpResponse:
         character.refresh_from_db()
         lifecycle.roll_draft(member, character)
         message = "Rolled. Change what you like, or roll again."
-        return replies.done(request, message, then=_step(sent.get("last-step")))
+        return replies.done(request, message, then=_step(draft_steps.LAST))
     if sent.get("then") == "submit":
         return redirect(lifecycle.submit(member, character, replies.once(request)))
     return replies.done(request, then=_step(sent.get("step")))

@@ -40,7 +40,7 @@ def form_values(response):
             values[select] = attrs["value"]
         elif "name" not in attrs or (attrs.get("type") == "radio" and "checked" not in attrs):
             continue
-        elif tag == "input" and attrs["type"] != "checkbox":
+        elif tag == "input" and attrs.get("type") != "checkbox":
             values[attrs["name"]] = attrs.get("value", "")
         elif tag == "input" and "checked" in attrs:
             values.setdefault(attrs["name"], []).append(attrs.get("value", "on"))

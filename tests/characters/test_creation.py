@@ -4,7 +4,9 @@ from campaigns.models import Campaign
 from characters.models import Character
 from characters.services import lifecycle
 from rules.dice import SeededDice
+from rules.engine import Ask
 from rules.refusal import Refusal
+from tests.campaigns.pages import form_values
 from tests.cast import FIGHTER, client_for, send
 from tests.characters.doing import findings, fresh
 
@@ -158,3 +160,17 @@ def test_nobody_retires_in_a_fight(cast):
     cast.fight()
     with pytest.raises(Refusal, match="out of the fight"):
         lifecycle.retire(cast.gm, cast.zee)
+
+
+def test_a_roll_opens_the_last_step_even_if_it_adds_the_step_of_magic(cast, monkeypatch):
+    def is_mage(seed):
+        draft = cast.game.create(Ask(cast.game.random_choices(SeededDice(seed)), strict=False))
+        return "Magic" in [step.title for step in draft.steps]
+
+    seed = next(filter(is_mage, range(500)))
+    monkeypatch.setattr(lifecycle, "SecretDice", lambda: SeededDice(seed))
+    draft, client = lifecycle.begin_draft(cast.owner), client_for(cast.owner)
+    url = cast.url("draft", draft.key)
+    sent = form_values(client.get(url)) | {"then": "roll", "back": url}
+    page = client.post(cast.url("draft-save", draft.key), sent, follow=True).text
+    assert ("<span>Magic</span>" in page, 'id="send"' in page) == (True, True)
