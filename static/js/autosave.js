@@ -2,7 +2,7 @@
 // and a field's text stays in this browser until the server is known to have it.
 
 import { complaint, isLost, onAnswer, writtenBy } from "./answers.js";
-import { controlsIn, isEdited, markSaved, valueOf, valuesIn } from "./morph.js";
+import { areUnchanged, controlsIn, isEdited, markSaved, valuesIn } from "./morph.js";
 import { recall, remember } from "./storage.js";
 import { toast } from "./toasts.js";
 
@@ -95,7 +95,7 @@ document.addEventListener("input", ({ target: { form } }) => {
 // A second copy of an open question could arrive after its answer, and ask again.
 function isBeingAsked(form) {
   const { clashed, sent } = stateOf(form);
-  return clashed && document.getElementById("question") && [...sent.values].every(([control, value]) => valueOf(control) === value);
+  return clashed && document.getElementById("question") && areUnchanged(sent.values);
 }
 
 document.addEventListener("htmx:configRequest", (event) => {

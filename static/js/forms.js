@@ -1,7 +1,7 @@
 // What happens around a write, so that it acts once and nothing typed is lost.
 
 import { complaint, isLost, writtenBy } from "./answers.js";
-import { valueOf, valuesIn } from "./morph.js";
+import { areUnchanged, valuesIn } from "./morph.js";
 import { refreshIn, writeStarted } from "./page.js";
 import { sendsAFile } from "./progress.js";
 import { toast } from "./toasts.js";
@@ -58,7 +58,7 @@ function answered(form) {
 
 // Unless its writer has gone on typing in the meantime.
 function clear({ target: form, detail: values }) {
-  if (form.matches("[data-clear]") && [...values].every(([control, value]) => valueOf(control) === value)) form.reset();
+  if (form.matches("[data-clear]") && areUnchanged(values)) form.reset();
 }
 
 document.addEventListener("posted", clear, true);

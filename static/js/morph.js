@@ -6,9 +6,11 @@ const isTick = (control) => control.type === "checkbox" || control.type === "rad
 export const controlsIn = (root) =>
   [...root.querySelectorAll("input:not([type=hidden], [type=file]), select, textarea")];
 
-export const valueOf = (control) => (isTick(control) ? control.checked : control.value);
+const valueOf = (control) => (isTick(control) ? control.checked : control.value);
 
 export const valuesIn = (form) => new Map(controlsIn(form).map((each) => [each, valueOf(each)]));
+
+export const areUnchanged = (values) => [...values].every(([control, value]) => valueOf(control) === value);
 
 function servedValueOf(control) {
   if (isTick(control)) return control.defaultChecked;
